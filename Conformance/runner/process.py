@@ -2,10 +2,9 @@
 
 import contextlib
 import json
-import queue
+import os
+import select
 import subprocess
-import threading
-from typing import IO
 
 from .errors import Broken, Unusable
 
@@ -24,12 +23,12 @@ class Process:
             self.process = subprocess.Popen(self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         except OSError as error:
             raise Unusable(f"The {self.role} does not start: {error}") from None
-        self.lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        threading.Thread(target=forward_lines, args=(self.process.stdout, self.lines), daemon=True).start()
+        self.unread = b""
 
     def stop(self) -> None:
         self.process.kill()
         self.process.wait()
+        self.process.stdout.close()
         with contextlib.suppress(BrokenPipeError):
             self.process.stdin.close()
 
@@ -37,13 +36,11 @@ class Process:
         try:
             self.process.stdin.write(json.dumps(message).encode() + b"\n")
             self.process.stdin.flush()
-            line = self.lines.get(timeout=SECONDS_FOR_AN_ANSWER)
-            if not line:
-                raise BrokenPipeError
+            line = self.read_line()
             answer = json.loads(line)
         except BrokenPipeError:
             raise self.restart(f"The {self.role} has ended.") from None
-        except queue.Empty:
+        except TimeoutError:
             raise self.restart(f"The {self.role} has not answered in {SECONDS_FOR_AN_ANSWER} seconds.") from None
         except ValueError:
             raise self.restart(f"The {self.role} wrote something that is not JSON: {line[:200]!r}") from None
@@ -51,15 +48,19 @@ class Process:
             raise self.restart(f"The {self.role} wrote something that is not an object: {line[:200]!r}")
         return answer
 
+    def read_line(self) -> bytes:
+        while b"\n" not in self.unread:
+            if not select.select([self.process.stdout], [], [], SECONDS_FOR_AN_ANSWER)[0]:
+                raise TimeoutError
+            piece = os.read(self.process.stdout.fileno(), 64 << 10)
+            if not piece:
+                raise BrokenPipeError
+            self.unread += piece
+        line, _, self.unread = self.unread.partition(b"\n")
+        return line
+
     def restart(self, reason: str) -> Broken:
         """So that one crash costs one scenario."""
         self.stop()
         self.start()
         return Broken(reason)
-
-
-def forward_lines(stream: IO[bytes], lines: queue.SimpleQueue) -> None:
-    with stream:
-        for line in stream:
-            lines.put(line)
-    lines.put(b"")
