@@ -68,6 +68,25 @@ def test_an_installations_secret_is_checked_before_a_large_body_is_parsed(sender
     assert phone.post(sender.server, LARGE_AND_BROKEN).status == 401
 
 
+def test_overlong_names_in_a_devices_changes_cost_only_those_changes(sender):
+    phone = Installation(sender.app_id).register(sender.server)
+    long = "é" + "a" * 100_000
+    changes = [
+        {"type": "topics", "topics": {long: True}},
+        {"type": "tags", "tags": {long: "x"}},
+        {"type": "tags", "tags": {long: None, "plan": "pro"}},
+        {"type": "login", "user": "ana", "token": long},
+    ]
+    answer = phone.sync(sender.server, *changes).json
+    assert answer["acknowledged"] == 3
+    assert [refusal["message"][:20] for refusal in answer["refused"]] == [
+        "There is no topic na",
+        "A tag's key must hav",
+    ]
+    assert "at most 8192 bytes" in answer["blocked"]["message"]
+    assert sender.call("GET", "/players")["players"][0]["tags"] == {"plan": "pro"}
+
+
 def as_json(fields):
     return json.dumps(fields).encode()
 

@@ -56,6 +56,12 @@ def test_each_filter_picks_its_users_and_reads_back_from_a_segment(any_shop):
         ({"location": {"latitude": 48.86, "longitude": 2.35, "metres": 5000}}, ["bo"]),
         ({"chose_topic": {"name": "offers", "subscribed": False}}, ["cy"]),
         ({"any": [{"language": ["de"]}, {"platform": ["android"]}]}, ["bo", "cy"]),
+        ({"any": [{"tag": {"key": "level", "equals": "pro"}}, {"tag": {"key": "plan", "equals": 9}}]}, []),
+        (
+            {"any": [{"tag": {"key": "level", "greater_than": 9}}, {"tag": {"key": "plan", "exists": True}}]},
+            ["ana", "bo"],
+        ),
+        ({"not": {"any": [{"tag": {"key": "vip", "exists": True}}, {"language": ["de"]}]}}, ["bo"]),
         ({"all": [has_level, {"not": {"language": ["fr"]}}]}, ["bo"]),
     ]
     for number, (given, names) in enumerate(cases):

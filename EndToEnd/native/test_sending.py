@@ -78,6 +78,17 @@ def test_a_batch_takes_a_thousand_messages_and_no_more(shop):
     assert shop.ids("messages", limit=400) == [result["id"] for result in reversed(results)]
 
 
+def test_a_batch_may_not_multiply_a_large_template(shop):
+    body = {first + second: "x" * 1_000 for first in "abcdefghij" for second in "abcdefghij" if first + second != "aa"}
+    shop.call("POST", "templates", {"name": "Large", "body": body | {"en": "Hello"}})
+    message = note("ana", template="Large", body=None, send_at=FAR_AHEAD)
+    reply = shop.request("POST", "messages/batch", {"messages": [message] * 1_000})
+    assert reply.status == 413
+    assert str(8 << 20) in reply.json["detail"]
+    results = shop.call("POST", "messages/batch", {"messages": [message] * 2})["results"]
+    assert shop.ids("messages") == [result["id"] for result in reversed(results)]
+
+
 def test_a_canceled_message_is_never_sent_and_a_sent_one_cannot_be_canceled(shops):
     [shop, other_node] = shops
     shop.customer("ana")

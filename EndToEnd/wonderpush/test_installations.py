@@ -40,7 +40,7 @@ def test_an_installation_reads_back_as_it_was_put_and_a_patch_merges(dev):
     dev.call("PUT", PATH, {"userId": "ana", "body": body})
     assert dev.call("GET", PATH).items() >= (body | {"userId": "ana"}).items()
     assert is_reached(dev, phone, targetTags="a")
-    dev.call("PATCH", PATH, {"userId": "", "body": {"custom": {"int_age": 41, "bool_vip": None, "tags": ["b"]}}})
+    dev.call("PATCH", PATH, {"userId": "", "body": {"custom": {"int_age": 41, "bool_vip": None, "tags": ["b", "b"]}}})
     custom = {"string_plan": "pro", "int_age": 41, "string_likes": ["tea"], "tags": ["b"]}
     assert dev.call("GET", PATH).items() >= (body | {"userId": "ana", "custom": custom}).items()
     assert not is_reached(dev, phone, targetTags="a")

@@ -10,3 +10,8 @@
 #include <event2/keyvalq_struct.h>
 #include <event2/listener.h>
 #include <event2/thread.h>
+
+// Swift's Glibc leaves out mallopt.
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif

@@ -16,10 +16,6 @@ package struct App: Sendable, Equatable {
     package var apnsEnvironment: String?
 
     package init() {}
-
-    package func reserves(tag: String) -> Bool {
-      reservedTags.contains { $0 == tag || ($0.hasSuffix("*") && tag.hasPrefix($0.dropLast())) }
-    }
   }
 
   package var id: RowID = 0

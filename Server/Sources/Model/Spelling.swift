@@ -42,7 +42,7 @@ package enum Spelling {
 
   /// A language as filters compare it: `pt` for `pt_BR`, but `zh-Hant` for `zh-TW`.
   package static func language(_ text: String) throws -> String {
-    let parts = text.lowercased().split { $0 == "-" || $0 == "_" }
+    let parts = text.abbreviated().lowercased().split { $0 == "-" || $0 == "_" }
     guard let base = parts.first, (2...3).contains(base.utf8.count), base.allSatisfy(\.isLetter) else {
       throw Problem("\"\(text.abbreviated())\" is not a language code such as en or zh-Hans.")
     }

@@ -6,6 +6,11 @@ import Support
 /// One thread that runs libevent. Whatever is attached to a loop is touched only on that thread, which is
 /// why the classes of this module are `@unchecked Sendable`.
 package final class EventLoop: @unchecked Sendable {
+  /// The priority that an event starts with.
+  static let usualPriority: Int32 = 1
+  /// Such events run only while no other is ready, which is checked every millisecond.
+  static let lowPriority: Int32 = 2
+
   let base: OpaquePointer
   private let pending = Locked<[@Sendable () -> Void]>([])
   private var wakeUp: LoopEvent?
@@ -20,10 +25,18 @@ package final class EventLoop: @unchecked Sendable {
   /// Starts the thread, which runs until the process ends.
   package init(name: String) throws {
     Self.prepareProcess
-    base = try event_base_new().orThrow(Problem("libevent could not start: \(Files.systemError())."))
+    let settings = event_config_new()
+    defer { event_config_free(settings) }
+    var interval = timeval(tv_sec: 0, tv_usec: 1_000)
+    event_config_set_max_dispatch_interval(settings, &interval, -1, Self.lowPriority)
+    base = try event_base_new_with_config(settings).orThrow(
+      Problem("libevent could not start: \(Files.systemError())."))
+    event_base_priority_init(base, Self.lowPriority + 1)
     wakeUp = LoopEvent(on: self) { [unowned self] _ in for work in pending.exchange([]) { work() } }
-    let thread = Thread { [self] in event_base_loop(base, EVLOOP_NO_EXIT_ON_EMPTY) }
-    thread.name = name
+    let thread = Thread { [self] in
+      Thread.current.name = name
+      event_base_loop(base, EVLOOP_NO_EXIT_ON_EMPTY)
+    }
     thread.stackSize = 8 << 20
     thread.start()
   }

@@ -61,6 +61,7 @@ package struct HTTPRequest: Sendable {
   package var body: [UInt8] = []
   /// The address at the other end of the connection.
   package var peer = ""
+  package let work = RequestWork()
 
   package var path: String { target.cut(at: "?")?.before ?? target }
 }

@@ -38,11 +38,15 @@ package final class Admission: Sendable {
   package func run(_ request: HTTPRequest, as share: Share, _ handler: () async throws -> HTTPResponse) async throws
     -> HTTPResponse
   {
+    func work() async throws -> HTTPResponse {
+      guard request.work.begin() else { throw Problem(.unavailable, "The request gave way to another.") }
+      return try await handler()
+    }
     let answer = try await share.run {
       let lines = lines(of: share)
-      if request.body.count > Self.smallBody { return try await runLarge(request, in: lines, handler) }
-      if request.method == "GET" { return try await lines.reads.pass(weight: 1) { try await Background.run(handler) } }
-      return try await lines.small.pass(weight: max(1 << 10, request.body.count), handler)
+      if request.body.count > Self.smallBody { return try await runLarge(request, in: lines, work) }
+      if request.method == "GET" { return try await lines.reads.pass(weight: 1) { try await Background.run(work) } }
+      return try await lines.small.pass(weight: max(1 << 10, request.body.count), work)
     }
     let refusal = Problem(.rateLimited, "Too many of this app's requests are waiting for their turn.", retryAfter: 1)
     return try answer.orThrow(refusal)

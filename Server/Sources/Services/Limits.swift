@@ -21,7 +21,7 @@ package enum Limits {
     }
   }
 
-  /// Checks edits in a time that does not grow with the tags that are there. It returns their size afterwards.
+  /// Checks that edits fit, in a time that does not grow with the tags that are there. It returns their size afterwards.
   static func check(_ edits: [String: String?], to tags: [String: String], bytes before: Int) throws -> Int {
     var count = tags.count
     var bytes = before
@@ -31,7 +31,6 @@ package enum Limits {
         bytes -= key.utf8.count + old.utf8.count
       }
       guard let new = new?.nonEmpty else { continue }
-      try checkTag(key, new)
       count += 1
       bytes += key.utf8.count + new.utf8.count
     }
@@ -53,7 +52,7 @@ package enum Limits {
     }
   }
 
-  private static func checkTag(_ key: String, _ value: String) throws {
+  static func checkTag(_ key: String, _ value: String) throws {
     try check(key, "A tag's key", longest: TagLimits.longestKey)
     try check(value, "The value of the tag \"\(key)\"", longest: TagLimits.longestValue)
   }

@@ -5,6 +5,7 @@ import Support
 /// The kinds of message that users can say no to.
 package struct Topics: Sendable {
   package static let most = 100
+  static let longestName = 64
   private static let missing = Problem(.notFound, "There is no topic with that name.")
 
   let store: any Store
@@ -17,8 +18,10 @@ package struct Topics: Sendable {
   }
 
   package func put(_ topic: Topic, in app: App) async throws {
-    guard topic.name.wholeMatch(of: /[A-Za-z0-9][A-Za-z0-9_.:\-]{0,63}/) != nil else {
-      throw Problem("A topic's name must be 1 to 64 letters, digits or _.:-, and start with a letter or a digit.")
+    guard topic.name.utf8.count <= Self.longestName, topic.name.wholeMatch(of: /[A-Za-z0-9][A-Za-z0-9_.:\-]*/) != nil
+    else {
+      throw Problem(
+        "A topic's name must be 1 to \(Self.longestName) letters, digits or _.:-, and start with a letter or a digit.")
     }
     guard topic.quietHours.map({ $0.from != $0.to }) ?? true else {
       throw Problem("Quiet hours must end at another time than they start.").pointing(at: "/quiet_hours/to")

@@ -22,7 +22,8 @@ package struct Databases: Sendable {
   /// Opens it and migrates it. Only a server may make a new file, so that a mistyped path is not taken for one.
   package func open(_ location: String, isServer: Bool) throws -> any Store {
     if Self.isPostgres(location) {
-      return try PostgresPools.open(url: location, schema: schema, clock: clock, scanLimit: scanLimit)
+      return try PostgresPools.open(
+        url: location, isServer: isServer, schema: schema, clock: clock, scanLimit: scanLimit)
     }
     if !isServer { try Self.requireFile(location) }
     return try SQLitePools.open(path: location, isServer: isServer, schema: schema, clock: clock, scanLimit: scanLimit)

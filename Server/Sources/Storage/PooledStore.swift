@@ -47,6 +47,7 @@ final class PooledStore: Store {
   let clock: any WallClock
   let company: StoreCompany
   private let pools: Pools
+  private let way: RightOfWay
   private let counts: StoreCounts
   private let scanLimit: Duration
   private let serverLock: FileHandle?
@@ -54,11 +55,13 @@ final class PooledStore: Store {
   private let sweeper: Task<Void, Never>
 
   init(
-    pools: Pools, counts: StoreCounts, company: StoreCompany, clock: any WallClock, scanLimit: Duration,
+    pools: Pools, way: RightOfWay, counts: StoreCounts, company: StoreCompany, clock: any WallClock,
+    scanLimit: Duration,
     serverLock: FileHandle? = nil, checkpointer: Checkpointer? = nil
   ) {
     self.checkpointer = checkpointer
     self.pools = pools
+    self.way = way
     self.counts = counts
     self.company = company
     self.clock = clock
@@ -80,7 +83,7 @@ final class PooledStore: Store {
 
   func read<Value: Sendable>(_ body: @escaping @Sendable (Records) throws -> Value) async throws -> Value {
     do {
-      return try await perform(on: pools.lookUps, body)
+      return try await way.countRequest(of: .current) { try await perform(on: pools.lookUps, body) }
     } catch is NeedsScan {
       let kind = Share.current.kind
       // Nobody waits for a scheduled campaign's count, and giving it up would only mean starting it again.
@@ -108,8 +111,15 @@ final class PooledStore: Store {
   }
 
   func write<Value: Sendable>(_ body: @escaping @Sendable (Records) throws -> Value) async throws -> Value {
+    let share = Share.current
+    let asked = ContinuousClock.now
     do {
-      return try await perform(on: pools.writes, body)
+      return try await way.countRequest(of: share) {
+        try await perform(on: pools.writes) { [way] records in
+          way.note(wait: .now - asked, of: share)
+          return try body(records)
+        }
+      }
     } catch let problem as Problem where problem.kind == .unavailable {
       counts.refusedWrites.withLock { $0 += 1 }
       throw problem
@@ -128,13 +138,14 @@ final class PooledStore: Store {
     _ body: @escaping @Sendable (Records) throws -> Value
   ) async throws -> Value {
     let author = Author.current
+    let share = Share.current
     return try await withCheckedThrowingContinuation { continuation in
       let job = TransactionJob(
-        run: { records in
-          let value = try records.perform(as: author, body)
+        run: { [way] records in
+          let value = try way.countLoad(of: share.app) { try records.perform(as: author, body) }
           return { continuation.resume(returning: value) }
-        }, fail: { continuation.resume(throwing: $0) }, timeLimit: timeLimit, share: .current)
-      if !pool.submit(job, for: job.share) { job.fail(Problem(.unavailable, "The server is shutting down.")) }
+        }, fail: { continuation.resume(throwing: $0) }, timeLimit: timeLimit, share: share)
+      if !pool.submit(job, for: share) { job.fail(Problem(.unavailable, "The server is shutting down.")) }
     }
   }
 }

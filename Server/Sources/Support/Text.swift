@@ -45,19 +45,15 @@ extension String {
   package static func newUUID(at time: Timestamp) -> String {
     let high = UInt64(truncatingIfNeeded: time) << 16 | 0x7000 | .random(in: 0...0xFFF)
     let low = 1 << 63 | UInt64.random(in: 0..<1 << 62)
-    var digits: [UInt8] = []
-    digits.reserveCapacity(36)
-    for place in 0..<32 {
-      if place == 8 || place == 12 || place == 16 || place == 20 { digits.append(UInt8(ascii: "-")) }
-      let nibble = UInt8((place < 16 ? high : low) >> (60 - 4 * (place % 16)) & 15)
-      digits.append(nibble + (nibble < 10 ? UInt8(ascii: "0") : UInt8(ascii: "a") - 10))
-    }
+    let bytes = (0..<16).lazy.map { UInt8(truncatingIfNeeded: ($0 < 8 ? high : low) >> (56 - 8 * ($0 % 8))) }
+    var digits = Array(bytes.hexString.utf8)
+    for place in [20, 16, 12, 8] { digits.insert(UInt8(ascii: "-"), at: place) }
     return digits.text
   }
 
   /// The candidate that this text is most likely a misspelling of.
   package func closest(in candidates: some Sequence<String>) -> String? {
-    nearest(in: candidates).flatMap { editDistance(to: $0) <= Swift.max(2, count / 4) ? $0 : nil }
+    nearest(in: candidates).flatMap { editDistance(to: $0) <= Swift.max(2, comparedPart.count / 4) ? $0 : nil }
   }
 
   /// However far off that is.
@@ -65,10 +61,12 @@ extension String {
     candidates.sorted().map { ($0, editDistance(to: $0)) }.min { $0.1 < $1.1 }?.0
   }
 
+  private var comparedPart: [UInt8] { Array(utf8.prefix(64).text.lowercased().utf8) }
+
   private func editDistance(to other: String) -> Int {
     let target = Array(other.utf8)
     var row = Array(0...target.count)
-    for (index, byte) in lowercased().utf8.prefix(64).enumerated() {
+    for (index, byte) in comparedPart.enumerated() {
       var diagonal = row[0]
       row[0] = index + 1
       for column in target.indices {

@@ -43,7 +43,7 @@ package struct ExportRoutes: Sendable {
   private func download(_ call: Call) async throws -> HTTPResponse {
     guard let ticket = try? PushJSON(parsing: services.vault.box.open(call["ticket"], for: Self.purpose)),
       ticket["expires"]?.int64 ?? 0 > services.clock.now,
-      let app = try await services.apps.app(uuid: ticket["app"]?.string ?? "")
+      let app = try await services.apps.app(uuid: ticket["app"]?.string ?? "", for: .backend)
     else { throw Problem(.notFound, "This export link is not valid, or is more than 3 days old.") }
     let share = Share(.backend, of: app.id)
     let audience = try await share.run { try await self.audience(of: ticket, in: app) }

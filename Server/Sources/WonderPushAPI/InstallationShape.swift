@@ -64,7 +64,10 @@ extension DeviceDescription {
     for (key, value) in custom.object ?? [:] where key != "tags" {
       user.tags.updateValue(value.isNull ? nil : value.string ?? value.description, forKey: key)
     }
-    subscription.info.labels = try Fields(custom, path: "body.custom.").strings("tags", most: TagLimits.mostTags)
+    let labels = try Fields(custom, path: "body.custom.").strings("tags", most: TagLimits.mostTags)
+    // Without repeats, the limit on the user's tags bounds them too.
+    var seen: Set<String> = []
+    subscription.info.labels = labels?.filter { seen.insert($0).inserted }
   }
 }
 
@@ -109,7 +112,8 @@ extension Device {
   private var customJSON: PushJSON {
     let labels = subscription.info.labels
     var custom = PushJSON.members(["tags": labels])
-    for (key, value) in user.tags where labels?.contains(key) != true {
+    let labelled = Set(labels ?? [])
+    for (key, value) in user.tags where !labelled.contains(key) {
       let isTyped = Self.typedPrefixes.contains(where: key.hasPrefix) || value.hasPrefix("[")
       custom[key] = (isTyped ? try? PushJSON(parsing: value) : nil) ?? .string(value)
     }

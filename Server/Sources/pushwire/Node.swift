@@ -120,6 +120,7 @@ struct Node: Sendable {
   static func listen(host: String, port: Int, limits: HTTPServer.Limits = HTTPServer.Limits()) async throws
     -> HTTPServer
   {
+    returnLargeBlocksToSystem()
     var limits = limits
     // The rest are for the database and the gateways.
     limits.connections = min(limits.connections, raiseOpenFileLimit() / 2)

@@ -11,21 +11,36 @@ package struct WebFiles: Sendable {
   ]
   private static let includeMark = "// include "
 
+  private struct File {
+    let body: [UInt8]
+    let tag: String
+  }
+
   private let directory: String?
+  /// Those from the binary, which cannot change, by their paths.
+  private let finished = Locked<[String: File]>([:])
 
   /// - Parameter directory: Serves them from here, not from the binary.
   package init(directory: String?) { self.directory = directory }
 
   func response(for name: String, in folder: String, to call: Call) throws -> HTTPResponse {
-    let whole = try joined(name, in: folder)
-    let body = Array((folder == "sdk" && name.hasSuffix(".js") ? Self.withoutComments(whole) : whole).utf8)
-    let type = Self.contentTypes[URL(fileURLWithPath: name).pathExtension] ?? "text/plain"
-    let tag = "\"\(body.fingerprint)\""
-    let isFresh = call.request.headers["if-none-match"] == tag
+    let file = try file(name, in: folder)
+    let type = Self.contentTypes[String(name.split(separator: ".").last ?? "")] ?? "text/plain"
+    let isFresh = call.request.headers["if-none-match"] == file.tag
     return HTTPResponse(
       status: isFresh ? 304 : 200,
-      headers: ["content-type": "\(type); charset=utf-8", "cache-control": "no-cache", "etag": tag],
-      body: isFresh ? [] : body)
+      headers: ["content-type": "\(type); charset=utf-8", "cache-control": "no-cache", "etag": file.tag],
+      body: isFresh ? [] : file.body)
+  }
+
+  private func file(_ name: String, in folder: String) throws -> File {
+    let path = "\(folder)/\(name)"
+    if let known = finished.withLock({ $0[path] }) { return known }
+    let whole = try joined(name, in: folder)
+    let body = Array((folder == "sdk" && name.hasSuffix(".js") ? Self.withoutComments(whole) : whole).utf8)
+    let file = File(body: body, tag: "\"\(body.fingerprint)\"")
+    if directory == nil { finished.withLock { $0[path] = file } }
+    return file
   }
 
   /// A service worker is written as several files but must be served as one, so a line can stand for another file.

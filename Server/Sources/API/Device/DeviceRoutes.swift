@@ -14,9 +14,6 @@ package struct DeviceRoutes: Sendable {
   private let services: ServiceSet
   private let admission: Admission
   private let allowsLoopbackOrigins: Bool
-  /// The row of each app that has been called, so that even finding it again counts against its own devices.
-  private let knownApps = Locked<[String: RowID]>([:])
-
   package init(services: ServiceSet, admission: Admission, allowsLoopbackOrigins: Bool) {
     self.services = services
     self.admission = admission
@@ -44,7 +41,8 @@ package struct DeviceRoutes: Sendable {
       let origin = call.request.headers["origin"]
       var response: HTTPResponse
       do {
-        let app = try await app(uuid: call["app_id"].lowercased())
+        let app = try await services.apps.app(uuid: call["app_id"], for: .devices)
+          .orThrow(Problem(.notFound, "There is no app with that id."))
         if let origin, origin != call.origin, !allows(origin, in: app) {
           let refusal = Problem(.forbidden, "\(origin.abbreviated()) is not one of the app's allowed_origins.")
           return PlainFamily().response(for: refusal)
@@ -65,13 +63,6 @@ package struct DeviceRoutes: Sendable {
       ]
       return response
     }
-  }
-
-  private func app(uuid: String) async throws -> App {
-    let share = Share(.devices, of: knownApps.withLock { $0[uuid] })
-    let app = try await share.run { try await services.apps.app(uuid: uuid) }
-    knownApps.withLock { $0[uuid] = app?.id }
-    return try app.orThrow(Problem(.notFound, "There is no app with that id."))
   }
 
   private func admit(_ call: Call, to app: App) async throws {

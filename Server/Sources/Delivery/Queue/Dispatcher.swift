@@ -61,10 +61,9 @@ package actor Dispatcher {
       },
       repeating(every: settings.pollSeconds) { [intake] in intake.wake() },
       repeating(every: 1) { [intake, store] in try await intake.recount(in: store) },
-      repeating(every: 5) { [store] in try await Chores(store: store).finish() },
+      repeating(every: 5) { [store] in try await Share(.upkeep).run { try await Chores(store: store).finish() } },
       repeating(every: 600, prune),
       repeating(every: 2) { [store] in try await MessageIndex(store: store).catchUp() },
-
     ]
   }
 
@@ -81,7 +80,7 @@ package actor Dispatcher {
   }
 
   @Sendable package nonisolated func prune() async throws {
-    try await Retention(store: store, lifetimes: settings.lifetimes).run()
+    try await Share(.upkeep).run(Retention(store: store, lifetimes: settings.lifetimes).run)
   }
 
   /// Takes no more work, and waits until what is on its way has been answered and stored.

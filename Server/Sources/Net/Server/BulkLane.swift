@@ -5,7 +5,8 @@ import CLibevent
 final class BulkLane {
   /// What a request may have before it joins the lane.
   static let freeBytes = 256 << 10
-  private static let ticksPerSecond = 50
+  /// Each tick stops and starts every member.
+  private static let ticksPerSecond = 10
   /// As much as libevent reads at once.
   private static let leastRead = 4 << 10
 

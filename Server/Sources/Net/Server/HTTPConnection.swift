@@ -4,20 +4,18 @@ import Support
 
 /// What we know of one of libevent's connections.
 final class HTTPConnection {
+  /// A request or an answer that is larger gives way to those that are not.
+  private static let quickBytes = 16 << 10
+
   private(set) var isOpen = true
   private(set) var wasClosedByUs = false
   /// Whether a request has begun to arrive, and is not yet whole.
   private(set) var isReceiving = false
   private(set) var waitingSince = Timestamp.systemNow
-  /// What has come of a request that is not yet whole.
-  private var bufferedBytes = 0 {
-    didSet {
-      let isBulk = bufferedBytes > BulkLane.freeBytes
-      if isOpen, isBulk != (oldValue > BulkLane.freeBytes) { bulkLane?.set(buffer, isInside: isBulk) }
-    }
-  }
   /// What the answer that is being made holds: its request, or the state of its stream.
   var workingBytes = 0
+  /// Of the request that is being answered, until its answer begins.
+  var work: RequestWork?
   let peer: String
   /// Told when the client leaves in the middle of a streamed answer.
   var onAbandoned: (() -> Void)?
@@ -32,44 +30,54 @@ final class HTTPConnection {
     }
   }
 
+  /// What has come of a request that is not yet whole.
+  private var bufferedBytes = 0 {
+    didSet {
+      if bufferedBytes > Self.quickBytes { isSlow = true }
+      let isBulk = bufferedBytes > BulkLane.freeBytes
+      if isOpen, isBulk != (oldValue > BulkLane.freeBytes) { bulkLane?.set(buffer, isInside: isBulk) }
+    }
+  }
+  private var isSlow = false {
+    didSet {
+      guard isOpen, isSlow != oldValue else { return }
+      bufferevent_priority_set(buffer, isSlow ? EventLoop.lowPriority : EventLoop.usualPriority)
+    }
+  }
   private let handle: OpaquePointer
+  private let buffer: OpaquePointer?
+  private let input: BufferWatch
+  private let output: BufferWatch
   private let bulkLane: BulkLane?
   private let onClose: () -> Void
-  private var inputWatch: OpaquePointer?
 
   init(_ handle: OpaquePointer, bulkLane: BulkLane?, onClose: @escaping () -> Void) {
     self.bulkLane = bulkLane
     self.handle = handle
     self.onClose = onClose
+    buffer = evhttp_connection_get_bufferevent(handle)
+    input = BufferWatch(bufferevent_get_input(buffer))
+    output = BufferWatch(bufferevent_get_output(buffer))
     peer = evhttp_connection_get_addr(handle).flatMap { IPAddress(socketAddress: $0) }?.description ?? ""
     evhttp_connection_set_closecb(
       handle, { _, context in unretained(HTTPConnection.self, context)?.closed() }, pointer(to: self))
-    inputWatch = evbuffer_add_cb(
-      bufferevent_get_input(buffer),
-      { _, change, context in
-        guard let added = change?.pointee.n_added, added > 0, let connection = unretained(HTTPConnection.self, context)
-        else { return }
-        connection.bufferedBytes += added
-        connection.onGrowth(added)
-        guard !connection.isReceiving, !connection.isAnswering else { return }
-        connection.isReceiving = true
-        connection.waitingSince = .systemNow
-      }, pointer(to: self))
+    input.onGrowth = { [unowned self] in received($0) }
   }
 
-  var isQuiet: Bool { !isAnswering && unsentBytes == 0 }
-  /// Whether it waits for its client, or is a download. A request that is being worked on is left to finish.
-  var canGiveWay: Bool { !isAnswering || unsentBytes > 0 || unreadBytes > 0 || onAbandoned != nil }
+  var isQuiet: Bool { !isAnswering && output.length == 0 }
+  /// Whether it waits for its client, or is a download.
+  var isTransferring: Bool { work == nil || output.length > 0 || unreadBytes > 0 }
+  /// So can a request that waits for its turn. One that is being worked on is left to finish.
+  var canGiveWay: Bool { isOpen && (isTransferring || work?.hasBegun == false) }
   /// What has come behind the request that is being answered.
-  var unreadBytes: Int { isOpen && isAnswering ? evbuffer_get_length(bufferevent_get_input(buffer)) : 0 }
-
-  var heldBytes: Int {
-    isOpen ? max(bufferedBytes, evbuffer_get_length(bufferevent_get_input(buffer))) + workingBytes + unsentBytes : 0
-  }
-
-  private var unsentBytes: Int { isOpen ? evbuffer_get_length(bufferevent_get_output(buffer)) : 0 }
+  var unreadBytes: Int { isAnswering ? input.length : 0 }
+  var heldBytes: Int { isOpen ? max(bufferedBytes, input.length) + workingBytes + output.length : 0 }
 
   func wasGiven(toSend bytes: Int) {
+    let isStreamed = isAnswering
+    let isPipelined = input.length > 0
+    isSlow = isStreamed || isPipelined || bytes > Self.quickBytes
+    work = nil
     waitingSince = .systemNow
     onGrowth(bytes)
   }
@@ -80,24 +88,42 @@ final class HTTPConnection {
     evhttp_connection_free(handle)
   }
 
-  /// Closes a connection that has no whole request, and says why if the socket will take it.
+  /// Says whether it did.
+  func giveWay(because reason: String) -> Bool {
+    // Dropping comes first, so that its work cannot begin in between.
+    guard isOpen, work?.drop() == true || canGiveWay else { return false }
+    refuse(503, reason)
+    return true
+  }
+
+  /// Closes the connection, and says why if the socket will take it.
   func refuse(_ status: Int, _ message: String) {
-    let body = HTTPResponse.refusal(status, message).body
-    let head =
-      "HTTP/1.1 \(status) \r\nconnection: close\r\ncontent-type: application/json\r\ncontent-length: \(body.count)\r\n\r\n"
-    // libevent can answer only a request that it has finished reading. An idle client expects nothing.
-    if isReceiving { _ = write(bufferevent_getfd(buffer), Array(head.utf8) + body, head.utf8.count + body.count) }
+    // An idle client expects nothing, and a request that has begun may have had an effect.
+    if isReceiving || work?.hasBegun == false, output.length == 0 {
+      let body = HTTPResponse.refusal(status, message).body
+      let head =
+        "HTTP/1.1 \(status) \r\nconnection: close\r\ncontent-type: application/json\r\ncontent-length: \(body.count)\r\n\r\n"
+      // libevent cannot answer a request that it is still reading.
+      _ = write(bufferevent_getfd(buffer), Array(head.utf8) + body, head.utf8.count + body.count)
+    }
     close()
   }
 
-  private var buffer: OpaquePointer? { evhttp_connection_get_bufferevent(handle) }
+  private func received(_ bytes: Int) {
+    bufferedBytes += bytes
+    onGrowth(bytes)
+    guard !isReceiving, !isAnswering else { return }
+    isReceiving = true
+    waitingSince = .systemNow
+  }
 
   private func closed() {
     withExtendedLifetime(self) {
       // libevent would do this too late: the lane's next tick could wake a buffer that is about to be freed.
       bufferedBytes = 0
       isOpen = false
-      evbuffer_remove_cb_entry(bufferevent_get_input(buffer), inputWatch)
+      input.end()
+      output.end()
       onAbandoned?()
       onAbandoned = nil
       onClose()

@@ -40,6 +40,7 @@ final class HTTPExchange: @unchecked Sendable {
       count = max(0, Int(evbuffer_remove(input, bytes.baseAddress, size)))
     }
     connection.workingBytes = size
+    connection.work = request.work
     return request
   }
 
@@ -58,7 +59,7 @@ final class HTTPExchange: @unchecked Sendable {
     }
     stream = response.stream
     connection.workingBytes = Self.streamBytes
-    connection.onGrowth(Self.streamBytes)
+    connection.wasGiven(toSend: Self.streamBytes)
     connection.onAbandoned = { [self] in loop.execute { self.endStream() } }
     evhttp_send_reply_start(handle, Int32(response.status), nil)
     pull()

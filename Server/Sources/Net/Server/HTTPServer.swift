@@ -37,6 +37,7 @@ package final class HTTPServer: @unchecked Sendable {
   private var listener: OpaquePointer?
   private var socket: OpaquePointer?
   private var connections: [OpaquePointer: HTTPConnection] = [:]
+  private var longestWaiting = LongestWaiting()
   private var sweeper: LoopEvent?
   private var bulkLane: BulkLane?
   /// What the connections have taken on since their memory was last added up.
@@ -117,9 +118,8 @@ package final class HTTPServer: @unchecked Sendable {
     connections[handle] = connection
     // Make room at the cost of whoever has kept us waiting longest, so that slow clients starve nobody.
     if connections.count > limits.connections {
-      let waiting = connections.values.filter(\.canGiveWay)
-      waiting.min { $0.waitingSince < $1.waitingSince }?
-        .refuse(503, "The server is at its limit of \(limits.connections) connections.")
+      let reason = "The server is at its limit of \(limits.connections) connections."
+      longestWaiting.closeOne(of: Array(connections.values), because: reason)
     }
     return connection
   }
@@ -135,16 +135,15 @@ package final class HTTPServer: @unchecked Sendable {
 
   private func shed() {
     // What is sent behind a request is not even looked at until that has been answered.
-    for connection in connections.values where connection.unreadBytes > limits.bodyBytes + limits.headerBytes {
-      connection.close()
-    }
+    let flooding = connections.values.filter { $0.unreadBytes > limits.bodyBytes + limits.headerBytes }
+    for connection in flooding { connection.close() }
     var held = connections.values.reduce(0) { $0 + $1.heldBytes }
     guard held > limits.bufferedBytes else { return }
-    // Closing those that hold next to nothing would free next to nothing.
-    let yielding = connections.values.filter { $0.canGiveWay && $0.heldBytes > 4 << 10 }
+    // Closing those that hold next to nothing would free next to nothing. The lines have their own limits.
+    let yielding = connections.values.filter { $0.heldBytes > 4 << 10 && $0.isTransferring }
     for connection in yielding.sorted(by: { $0.waitingSince < $1.waitingSince }) where held > limits.bufferedBytes {
-      held -= connection.heldBytes
-      connection.refuse(503, "The server is receiving too many large requests at once.")
+      let bytes = connection.heldBytes
+      if connection.giveWay(because: "The server is receiving too many large requests at once.") { held -= bytes }
     }
   }
 

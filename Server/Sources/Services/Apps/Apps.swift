@@ -28,8 +28,9 @@ package struct Apps: Sendable {
   let vapidContact: String
 
   package func all() async throws -> [App] { try await store.read { try $0.apps.all() } }
-  package func app(uuid: String) async throws -> App? {
-    try await keys.app(uuid: uuid.lowercased())
+  /// - Parameter kind: Which of the app's own shares finding it counts against, once it has been found before.
+  package func app(uuid: String, for kind: Share.Kind? = nil) async throws -> App? {
+    try await keys.app(uuid: uuid.lowercased(), for: kind)
   }
 
   package func overview(of app: App) async throws -> AppOverview {

@@ -33,6 +33,9 @@ package final class Keys: Sendable {
   /// Whose each key was when it last worked, so that looking it up again does not wait among strangers.
   private let owners = Locked<[String: RowID]>([:])
 
+  /// Likewise the row of each app, by its id.
+  private let appRows = Locked<[String: RowID]>([:])
+
   init(store: any Store) { self.store = store }
 
   package static let secretPrefix = "pw_"
@@ -53,10 +56,12 @@ package final class Keys: Sendable {
     return holder
   }
 
-  func app(uuid: String) async throws -> App? {
+  func app(uuid: String, for kind: Share.Kind?) async throws -> App? {
     let before = cache.current
     if let known = before.appsByID[uuid] { return known }
-    let app = try await store.read { try $0.apps.app(uuid: uuid) }
+    let share = kind.map { kind in Share(kind, of: appRows.withLock { $0[uuid] }) } ?? .current
+    let app = try await share.run { try await store.read { try $0.apps.app(uuid: uuid) } }
+    appRows.withLock { $0[uuid] = app?.id }
     remember(unchangedSince: before) { $0.appsByID[uuid] = app }
     return app
   }

@@ -53,12 +53,13 @@ package struct Operators: Sendable {
     let attempts = "login " + address
     // A refusal is returned and not thrown, so that the attempt stays counted.
     let refusal = try await store.write { records -> Problem? in
-      guard try records.counters.add(1, to: attempts, window: .seconds(Self.attemptSeconds)) <= Self.mostAttempts else {
+      let window = Timestamp.seconds(Self.attemptSeconds)
+      guard try records.counters.add(1, to: attempts, upTo: Self.mostAttempts, window: window) != nil else {
         return Problem(.rateLimited, "Too many attempts. Try again in 15 minutes.", retryAfter: Self.attemptSeconds)
       }
       if holder != nil {
         // Or whoever has an app's key could guess at the operator's without end.
-        try records.counters.add(-1, to: attempts, window: .seconds(Self.attemptSeconds))
+        try records.counters.add(-1, to: attempts, window: window)
       } else if isKey(given.trimmed) {
         try records.counters.forget(attempts)
       } else {

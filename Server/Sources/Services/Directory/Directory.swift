@@ -41,8 +41,11 @@ struct Directory {
     }
   }
 
-  func owner(of subscription: Subscription) throws -> User {
-    try users.users(ids: [subscription.userID]).first.orThrow(Problem(.notFound, "The user no longer exists."))
+  /// A user who was read without their tags keeps them when saved.
+  func owner(of subscription: Subscription, withTags: Bool = true) throws -> User {
+    let ids = [subscription.userID]
+    let found = try withTags ? users.users(ids: ids) : users.untagged(ids: ids)
+    return try found.first.orThrow(Problem(.notFound, "The user no longer exists."))
   }
 
   func subscription(uuid: String) throws -> Subscription? { try subscriptions.find(.uuid(uuid.asUUID ?? uuid)).first }

@@ -47,7 +47,7 @@ final class DeviceAllowances: Sendable {
   func chargeRegistration(to proof: InstallationProof, in directory: Directory) throws {
     guard let limit = settings.registrationsPerMinute else { return }
     let name = "register \(directory.app) \(proof.address)"
-    guard try directory.records.counters.add(1, to: name, window: .seconds(60)) <= limit else {
+    guard try directory.records.counters.add(1, to: name, upTo: limit, window: .seconds(60)) != nil else {
       throw Problem(
         .rateLimited, "More than \(limit) installations registered from this address in a minute.", retryAfter: 60)
     }
@@ -56,8 +56,8 @@ final class DeviceAllowances: Sendable {
   /// Counts what has been stored for nobody whom the backend has vouched for.
   func chargeGrowth(kilobytes: Int, to proof: InstallationProof, in directory: Directory) throws {
     guard kilobytes > 0, let megabytes = settings.anonymousMegabytesPerDay else { return }
-    func charge(_ name: String) throws -> Int {
-      try directory.records.counters.add(kilobytes, to: name, window: .days(1))
+    func charge(_ name: String, upTo most: Int, who: String) throws -> Int {
+      try directory.records.counters.add(kilobytes, to: name, upTo: most, window: .days(1)).orThrow(refusal(who, most))
     }
     func refusal(_ who: String, _ most: Int) -> Problem {
       Problem(
@@ -66,11 +66,11 @@ final class DeviceAllowances: Sendable {
     let most = megabytes * 1_000
     // Where registrations are not limited, addresses cannot be told apart.
     if settings.registrationsPerMinute != nil {
-      let own = try charge("growth \(directory.app) \(proof.address)")
-      guard own <= most / Self.addressPart else { throw refusal("at this address", most / Self.addressPart) }
+      let own = try charge(
+        "growth \(directory.app) \(proof.address)", upTo: most / Self.addressPart, who: "at this address")
       if own <= Self.householdGrowth { return }
     }
-    guard try charge("growth \(directory.app)") <= most else { throw refusal("of this app", most) }
+    _ = try charge("growth \(directory.app)", upTo: most, who: "of this app")
   }
 
   private func take(_ cost: Double, from bucket: Bucket, of caller: [String], _ kind: String, at now: Timestamp) throws

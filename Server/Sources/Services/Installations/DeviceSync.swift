@@ -6,10 +6,12 @@ import Support
 
 /// One request's changes. They are applied in memory, and stored only when the device changes hands, and at the end.
 struct DeviceSync {
-  /// Once it has gone through this many tags, the other changes are left for the next request.
-  private static let mostTags = 1_000
+  /// Once it has done this much, counted in tags, the other changes are left for the next request.
+  private static let mostWork = 1_000
+  /// What storing the device and its user counts as.
+  private static let storingWork = 50
 
-  private let settings: App.Settings
+  private let reservedTags: ReservedTags
   /// Nil where a login needs no proof.
   private let logins: LoginTokens?
   private let directory: Directory
@@ -18,17 +20,26 @@ struct DeviceSync {
   private var user: User
   /// The size of the user's tags, once it has been needed.
   private var tagBytes: Int?
-  private var tagsGoneThrough = 0
+  private var work = 0
   private var storedUser: User
   private var refused: [SyncResult.Refusal] = []
+  private var blocked: SyncResult.Refusal?
+  private let changes: [ScreenedChange]
+  private let original: Subscription
 
-  init(of subscription: Subscription, settings: App.Settings, logins: LoginTokens?, directory: Directory) throws {
-    self.settings = settings
+  init(
+    _ changes: [ScreenedChange], to subscription: Subscription, reservedTags: ReservedTags, logins: LoginTokens?,
+    directory: Directory
+  ) throws {
+    self.changes = changes
+    self.reservedTags = reservedTags
+    original = subscription
     self.logins = logins
     self.directory = directory
     self.subscription = subscription
     topics = try directory.records.topics(of: directory.app).all()
-    user = try directory.owner(of: subscription)
+    // Most requests only tell of a session, and a user may have a thousand tags.
+    user = try directory.owner(of: subscription, withTags: changes.contains(where: \.needsTags))
     storedUser = user
   }
 
@@ -39,11 +50,9 @@ struct DeviceSync {
     user.isAnonymous ? (user.bytes + (subscription.address?.token.utf8.count ?? 0)) / 1_024 : 0
   }
 
-  mutating func apply(_ changes: some Sequence<DeviceChange>) throws -> SyncResult {
-    let before = subscription
-    var blocked: SyncResult.Refusal?
+  mutating func apply() throws {
     for change in changes where change.sequence > subscription.installation?.lastSequence ?? 0 {
-      guard tagsGoneThrough < Self.mostTags else { break }
+      guard work < Self.mostWork else { break }
       do {
         try apply(change)
       } catch let problem as Problem where problem.kind == .invalid {
@@ -57,19 +66,22 @@ struct DeviceSync {
       }
       subscription.installation?.lastSequence = change.sequence
     }
+  }
+
+  mutating func finish() throws -> SyncResult {
     try storeUser()
-    if subscription != before { try directory.store(&subscription) }
+    if subscription != original { try directory.store(&subscription) }
     let choices = topics.map { ($0, $0.isWanted(given: user.topics)) }
     return SyncResult(subscription: subscription, topics: choices, refused: refused, blocked: blocked)
   }
 
-  private mutating func apply(_ change: DeviceChange) throws {
+  private mutating func apply(_ change: ScreenedChange) throws {
     switch change.kind {
     case .token(let address, let usesPlainFCM): try setToken(address, usesPlainFCM: usesPlainFCM)
     case .login(let externalID, let token, let mark): try logIn(externalID, token: token, mark: mark)
     case .logout: try logOut()
-    case .tags(let edits): try setTags(edits, sequence: change.sequence)
-    case .topics(let choices): try setTopics(choices, sequence: change.sequence)
+    case .tags(let edits): try setTags(edits, of: change)
+    case .topics(let choices): setTopics(choices, sequence: change.sequence)
     case .profile(let language, let timeZone, let appVersion):
       // A device may know of a language or zone that this server does not.
       subscription.language = language.flatMap { try? Spelling.language($0) }
@@ -81,33 +93,30 @@ struct DeviceSync {
       user.lastActive = directory.now
     case .optOut(let isOptedOut): subscription.consent = Consent(isOptedOut ? .optedOut : .subscribed)
     case .liveActivities(let reported):
-      tagsGoneThrough += 10 * (1 + reported.startTokens.count + reported.tokens.count)
+      work += 10 * (1 + reported.startTokens.count + reported.tokens.count)
       try directory.setActivityTokens(reported, of: subscription)
     case .unreadable(let reason): throw Problem(reason)
     }
   }
 
-  private mutating func setTags(_ edits: [String: String?], sequence: Int) throws {
-    tagsGoneThrough += edits.count
-    guard edits.count <= 4 * Self.mostTags else {
-      throw Problem("One change may name at most \(4 * Self.mostTags) tags.")
-    }
-    let reserved = edits.keys.filter(settings.reserves).sorted()
-    let allowed = reserved.isEmpty ? edits : edits.filter { !settings.reserves(tag: $0.key) }
-    tagBytes = try Limits.check(allowed, to: user.tags, bytes: tagBytes ?? TagLimits.size(of: user.tags))
-    user.apply(tags: allowed)
-    guard !reserved.isEmpty else { return }
-    let message = "Only the backend may set these tags: \(reserved.joined(separator: ", "))."
-    refused.append(.init(sequence: sequence, message: message))
+  private mutating func setTags(_ edits: [String: String?], of change: ScreenedChange) throws {
+    work += edits.count
+    tagBytes = try Limits.check(edits, to: user.tags, bytes: tagBytes ?? TagLimits.size(of: user.tags))
+    user.apply(tags: edits)
+    guard !change.reservedTags.isEmpty else { return }
+    let message = "Only the backend may set these tags: \(change.reservedTags.joined(separator: ", "))."
+    refused.append(.init(sequence: change.sequence, message: message))
   }
 
-  private mutating func setTopics(_ choices: [String: Bool], sequence: Int) throws {
-    guard choices.count <= Topics.most else { throw Problem("One change may name at most \(Topics.most) topics.") }
-    tagsGoneThrough += choices.count
+  private mutating func setTopics(_ choices: [String: Bool], sequence: Int) {
+    // Each may add rows to the feed and the timeline.
+    work += 3 * choices.count
     let known = Set(topics.map(\.name))
     for (name, choice) in choices where known.contains(name) { user.topics[name] = choice }
     guard let unknown = choices.keys.filter({ !known.contains($0) }).min() else { return }
-    refused.append(.init(sequence: sequence, message: Problem.unknownTopic(unknown, among: topics).description))
+    // Finding the likeliest name goes through them all, so only the first refusal has one.
+    let problem = Problem.unknownTopic(unknown, among: refused.isEmpty ? topics : [])
+    refused.append(.init(sequence: sequence, message: problem.description))
   }
 
   private mutating func logIn(_ externalID: String, token: String?, mark: String?) throws {
@@ -164,7 +173,7 @@ struct DeviceSync {
       // An imported user with no external id cannot be logged in to, so their tags come along.
       guard previous.isAnonymous || (previous.externalID == nil && !wasInstalled) else { return }
       user.inherit(topics: previous.topics)
-      user.inherit(tags: previous.tags.filter { previous.isAnonymous || !settings.reserves(tag: $0.key) })
+      user.inherit(tags: previous.tags.filter { previous.isAnonymous || !reservedTags.contains($0.key) })
       return try storeUser()
     }
     let newcomer = user
@@ -183,7 +192,7 @@ struct DeviceSync {
     try directory.save(&subscription, for: owner)
     user = owner
     tagBytes = nil
-    tagsGoneThrough += 10 + owner.tags.count
+    work += Self.storingWork + owner.tags.count
     storedUser = owner
   }
 

@@ -80,20 +80,25 @@ package struct Installations: Sendable {
     async throws -> SyncResult
   {
     let logins = settings.requiresLoginToken ? LoginTokens(app: app, vault: vault) : nil
+    let reserved = ReservedTags(app.settings)
+    let screened = changes.map { ScreenedChange($0, reserved: reserved) }
     return try await store.edit(in: app) { given in
       var directory = given
       directory.speaksForDevice = true
       let known = try proof.subscription(in: directory)
       let subscription = try known ?? register(proof, as: platform, in: directory)
       let applied = subscription.installation?.lastSequence ?? 0
-      var sync = try DeviceSync(of: subscription, settings: app.settings, logins: logins, directory: directory)
+      let due = Array(screened.filter { $0.sequence > applied }.prefix(Self.mostChangesAtOnce))
+      var sync = try DeviceSync(due, to: subscription, reservedTags: reserved, logins: logins, directory: directory)
       // A new installation counts as one kilobyte.
       let before = known == nil ? -1 : sync.anonymousKilobytes
-      let result = try sync.apply(changes.filter { $0.sequence > applied }.prefix(Self.mostChangesAtOnce))
+      try sync.apply()
+      // Before the tags are stored, so that a refusal costs little.
+      try allowances.chargeGrowth(kilobytes: sync.anonymousKilobytes - before, to: proof, in: directory)
+      let result = try sync.finish()
       // What it adds to the feed counts too. A new installation's kilobyte covers its first rows.
       let history = sync.isAnonymous ? (directory.records.historyRows + (known == nil ? 0 : 9)) / 10 : 0
-      try allowances.chargeGrowth(
-        kilobytes: max(0, sync.anonymousKilobytes - before) + history, to: proof, in: directory)
+      try allowances.chargeGrowth(kilobytes: history, to: proof, in: directory)
       return result
     }
   }

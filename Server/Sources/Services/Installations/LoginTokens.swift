@@ -8,12 +8,17 @@ import Support
 struct LoginTokens: Sendable {
   /// An hour, and a minute for a clock that is ahead.
   private static let longestSeconds = 3_660.0
+  /// It is parsed before its signature is known to be good.
+  private static let mostBytes = 8 << 10
 
   let app: App
   let vault: Vault
 
   func verify(_ text: String?, for externalID: String, at now: Timestamp) throws {
     guard let text else { throw Problem("Login needs a token that the app's backend has signed.") }
+    guard text.utf8.count <= Self.mostBytes else {
+      throw Problem("A login token may have at most \(Self.mostBytes) bytes.")
+    }
     let secret = try vault.loginSecret(of: app).orThrow(Problem("The app has no login secret yet."))
     guard let token = JWT(text), token.isSigned(by: .shared(secret)) else {
       throw Problem("The login token is not signed with this app's login secret, using HS256.")

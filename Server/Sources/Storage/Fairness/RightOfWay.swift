@@ -2,7 +2,7 @@ import Foundation
 @_spi(Server) import PushwireCore
 import Support
 
-/// Holds connections back as ``Precedence`` says. PostgreSQL itself gives each the same priority.
+/// Holds work back as ``Precedence`` says. Neither database has priorities of its own.
 final class RightOfWay: Sendable {
   /// How long one connection may still be held. It earns twice the time for which it is not, so none starves.
   struct Patience {
@@ -26,21 +26,37 @@ final class RightOfWay: Sendable {
     }
   }
 
-  private let precedence = Locked(Precedence())
+  private let precedence: Locked<Precedence>
+
+  init(leastLoad: Double) { precedence = Locked(Precedence(leastLoad: leastLoad)) }
+
+  /// Counts a look-up or a write as a request, if a backend waits for it.
+  func countRequest<Value>(of share: Share, _ request: () async throws -> Value) async rethrows -> Value {
+    guard share.kind == .backend, let app = share.app else { return try await request() }
+    precedence.withLock { $0.addRequests(1, of: app, at: .now) }
+    defer { precedence.withLock { $0.addRequests(-1, of: app, at: .now) } }
+    return try await request()
+  }
+
+  /// Counts a transaction's body as its app's load.
+  func countLoad<Value>(of app: Int64?, _ body: () throws -> Value) rethrows -> Value {
+    precedence.withLock { $0.addTransactions(1, of: app, at: .now) }
+    defer { precedence.withLock { $0.addTransactions(-1, of: app, at: .now) } }
+    return try body()
+  }
+
+  /// Notes how long a write waited for its thread. A busy app's wait is mostly its own rest.
+  func note(wait: Duration, of share: Share) {
+    if share.kind == .backend, !narrows(share.app) { note(delay: wait) }
+  }
 
   func note(delay: Duration) { precedence.withLock { $0.note(delay: delay, at: .now) } }
 
-  func narrows(_ app: Int64?) -> Bool { precedence.withLock { $0.narrows(app, at: .now) } }
+  func narrows(_ app: Int64?) -> Bool { precedence.withLock { $0.narrows(app) } }
 
-  /// Counts a job's transaction as its app's work.
-  func count(_ job: TransactionJob, _ transaction: () throws -> Void) rethrows {
-    let isRequest = job.share.kind == .backend && job.timeLimit == nil
-    precedence.withLock { $0.beginTransaction(of: job.share.app, isRequest: isRequest, at: .now) }
-    defer { precedence.withLock { $0.endTransaction(of: job.share.app, isRequest: isRequest, at: .now) } }
-    try transaction()
-  }
+  @Sendable func restFactor(of app: Int64?) -> Double { precedence.withLock { $0.restFactor(of: app) } }
 
-  /// Comes before each round trip.
+  /// Comes before each round trip to PostgreSQL.
   func yield(as app: Int64?, with patience: inout Patience) {
     let deadline = patience.beginHold(at: .now)
     // A hold ends by the passing of time, which nothing would signal.

@@ -117,28 +117,44 @@ final class PostgresConnection: Connection {
     if let last = unsent.popLast() { try run(last) }
   }
 
-  func query(_ sql: SQL, each: (any Row) throws -> Void) throws {
-    // What is to be undone need not be done first, and that may be the whole transaction.
-    let isRollback = sql.text == "ROLLBACK"
-    let statements = isRollback ? [sql] : unsent + [sql]
-    unsent = []
-    if isRollback, PQtransactionStatus(handle) == PQTRANS_IDLE { return }
-    guard !wasGivenUp else { throw unavailable }
-    willSend()
-    for statement in statements { try write(statement) }
-    guard PQpipelineSync(handle) == 1 else { throw unavailable }
-    let result = try awaitResult()
+  func commit() throws {
+    let result = try exchange("COMMIT")
     defer { PQclear(result) }
-    guard Self.isSuccess(result) else { throw failure(of: result) }
-    exchanges += 1
-    // A transaction that had already failed answers COMMIT with this, and no error.
-    if sql.text == "COMMIT", String(cString: PQcmdStatus(result)) == "ROLLBACK" { throw TransactionConflict() }
+    // A transaction that had already failed answers with this, and no error.
+    if String(cString: PQcmdStatus(result)) == "ROLLBACK" { throw TransactionConflict() }
+  }
+
+  func rollBack() throws {
+    unsent = []
+    if PQtransactionStatus(handle) != PQTRANS_IDLE { try run("ROLLBACK") }
+  }
+
+  func query(_ sql: SQL, each: (any Row) throws -> Void) throws {
+    let result = try exchange(sql)
+    defer { PQclear(result) }
     changedRows = Int(String(cString: PQcmdTuples(result))) ?? 0
     let row = ResultRow(result)
     for index in 0..<PQntuples(result) {
       row.index = index
       try each(row)
     }
+  }
+
+  /// Runs a statement, after those that have only been sent. The caller clears its result.
+  private func exchange(_ sql: SQL) throws -> OpaquePointer? {
+    let statements = unsent + [sql]
+    unsent = []
+    guard !wasGivenUp else { throw unavailable }
+    willSend()
+    for statement in statements { try write(statement) }
+    guard PQpipelineSync(handle) == 1 else { throw unavailable }
+    let result = try awaitResult()
+    guard Self.isSuccess(result) else {
+      defer { PQclear(result) }
+      throw failure(of: result)
+    }
+    exchanges += 1
+    return result
   }
 
   private static func isSuccess(_ result: OpaquePointer?) -> Bool {

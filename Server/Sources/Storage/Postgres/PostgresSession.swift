@@ -31,28 +31,35 @@ final class PostgresSession {
     self.way = way
   }
 
+  /// A new connection takes tens of milliseconds to start and to learn the tables, which no request should wait for.
+  /// If this fails, the first job tries again.
+  func warmUp() {
+    guard let connection = try? connect() else { return }
+    connection.givesUp = { $0 > Self.silence }
+    let tables: [String]? = try? connection.values("SELECT quote_ident(name) FROM TABLE_NAMES")
+    for table in tables ?? [] { _ = try? connection.run(SQL(text: "SELECT 1 FROM \(table) LIMIT 0", values: [])) }
+  }
+
   /// Answers the job, unless it throws.
   func run(_ job: TransactionJob) throws {
-    try way.count(job) {
-      var contestedUsers: Set<RowID> = []
-      for _ in 0..<Self.mostRuns {
-        let reused = kept.flatMap { $0.isUsable && !isSuspect($0) ? $0 : nil }
-        let connection = try reused ?? connect()
-        let exchangesBefore = connection.exchanges
-        do {
-          return try run(job, on: connection, lockingFirst: contestedUsers)
-        } catch let conflict as TransactionConflict {
-          contestedUsers.formUnion(conflict.users)
-        } catch  where reused != nil && connection.exchanges == exchangesBefore && connection.isLost {
-          // It died while it lay idle, and nothing has been done on it.
-          kept = nil
-        } catch  where reused != nil && connection.hasRefusedWrite {
-          // Its host turned read-only meanwhile, and another may take writes by now.
-          kept = nil
-        }
+    var contestedUsers: Set<RowID> = []
+    for _ in 0..<Self.mostRuns {
+      let reused = kept.flatMap { $0.isUsable && !isSuspect($0) ? $0 : nil }
+      let connection = try reused ?? connect()
+      let exchangesBefore = connection.exchanges
+      do {
+        return try run(job, on: connection, lockingFirst: contestedUsers)
+      } catch let conflict as TransactionConflict {
+        contestedUsers.formUnion(conflict.users)
+      } catch  where reused != nil && connection.exchanges == exchangesBefore && connection.isLost {
+        // It died while it lay idle, and nothing has been done on it.
+        kept = nil
+      } catch  where reused != nil && connection.hasRefusedWrite {
+        // Its host turned read-only meanwhile, and another may take writes by now.
+        kept = nil
       }
-      throw Problem(.unavailable, "The database is too busy with the same rows.", retryAfter: 1)
     }
+    throw Problem(.unavailable, "The database is too busy with the same rows.", retryAfter: 1)
   }
 
   private func connect() throws -> PostgresConnection {
@@ -104,7 +111,7 @@ final class PostgresSession {
   private func endRead(on connection: PostgresConnection) {
     connection.willSend = {}
     let exchangesBefore = connection.exchanges
-    let trip = ContinuousClock().measure { _ = try? connection.run("ROLLBACK") }
+    let trip = ContinuousClock().measure { try? connection.rollBack() }
     guard connection.exchanges > exchangesBefore else { return }
     let quickest = min(trip, quickestTrip ?? trip)
     quickestTrip = quickest

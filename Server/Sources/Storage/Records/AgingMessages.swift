@@ -71,17 +71,25 @@ struct AgingMessages {
   // Each of these three returns the first message for which there was no room.
 
   private func deleteTraces(of messages: [RowID]) throws -> RowID? {
+    guard !messages.isEmpty else { return nil }
     var room = Transaction.slice
-    for message in messages {
-      for table: SQL in ["outcomes", "message_keys"] where room > 0 {
-        let some: SQL = "SELECT subscription_id FROM \(table) WHERE message_id = \(message) LIMIT \(room)"
-        room -= try db.run("DELETE FROM \(table) WHERE message_id = \(message) AND subscription_id IN (\(some))")
-      }
-      guard room > 0 else { return message }
-      try db.run("UPDATE messages SET is_pruned = \(MessageLoss.content.lossesBefore) WHERE id = \(message)")
-      room -= Self.messageCost
+    for table: SQL in ["outcomes", "message_keys"] where room > 0 {
+      let some: SQL =
+        "SELECT message_id, subscription_id FROM \(table) WHERE message_id \(oneOf: messages) LIMIT \(room)"
+      room -= try db.run("DELETE FROM \(table) WHERE (message_id, subscription_id) IN (\(some))")
     }
-    return nil
+    let firstLeft = room > 0 ? nil : try firstWithTraces(among: messages)
+    let done = messages.filter { $0 < firstLeft ?? .max }
+    try db.send("UPDATE messages SET is_pruned = \(MessageLoss.content.lossesBefore) WHERE id \(oneOf: done)")
+    return firstLeft
+  }
+
+  private func firstWithTraces(among messages: [RowID]) throws -> RowID? {
+    let hasTraces: SQL = """
+      EXISTS (SELECT 1 FROM outcomes WHERE message_id = value ROW_BY_ROW)
+        OR EXISTS (SELECT 1 FROM message_keys WHERE message_id = value ROW_BY_ROW)
+      """
+    return try db.value("SELECT min(value) FROM \(rows: messages) WHERE \(hasTraces)")
   }
 
   private func empty(_ messages: [RowID]) throws -> RowID? {

@@ -43,7 +43,7 @@ struct AudienceQuery {
   private func condition(_ audience: Audience) -> SQL {
     switch audience {
     case .all(let parts): parts.isEmpty ? "1 = 1" : "(\(SQL.joining(parts.map(condition), with: " AND ")))"
-    case .any(let parts): parts.isEmpty ? "1 = 0" : "(\(SQL.joining(parts.map(condition), with: " OR ")))"
+    case .any(let parts): parts.isEmpty ? "1 = 0" : "(\(SQL.joining(alternatives(parts), with: " OR ")))"
     case .not(let part): "NOT (\(condition(part)))"
     // A resolved audience has none.
     case .segment: "1 = 0"
@@ -56,8 +56,7 @@ struct AudienceQuery {
     case .languages(let codes): known("s.language", "\(oneOf: codes.flatMap(Spelling.storedCodes))")
     case .countries(let codes): ofUser("u.country \(oneOf: codes)")
     case .location(let latitude, let longitude, let metres): ofUser(within(metres, of: latitude, longitude))
-    case .tag(let key, let test):
-      "EXISTS (SELECT 1 FROM tags t WHERE t.user_id = s.user_id AND t.key = \(key) AND \(condition(test))\(pace))"
+    case .tag(let key, let test): hasTag(condition(key, test))
     case .appVersion(.oneOf(let versions)): known("s.app_version", "\(oneOf: versions)")
     case .appVersion(.greater(let version)): known("s.app_version_order", "> \(Self.versionOrder(version))")
     case .appVersion(.less(let version)): known("s.app_version_order", "< \(Self.versionOrder(version))")
@@ -75,6 +74,24 @@ struct AudienceQuery {
     case .topicChoice(let name, let choice):
       ofUser("replace(u.topics, \("\(name.json):\(choice)" as String), '') <> u.topics")
     }
+  }
+
+  /// Those about tags share one pass over a user's.
+  private func alternatives(_ parts: [Audience]) -> [SQL] {
+    var tags: [(key: String, test: Audience.TagTest)] = []
+    var others: [SQL] = []
+    for part in parts {
+      if case .tag(let key, let test) = part { tags.append((key, test)) } else { others.append(condition(part)) }
+    }
+    guard !tags.isEmpty else { return others }
+    let keys = SQL.joining(Set(tags.map(\.key)).sorted().map { "\($0)" }, with: ", ")
+    return others + [hasTag("t.key IN (\(keys)) AND (\(SQL.joining(tags.map(condition), with: " OR ")))")]
+  }
+
+  private func condition(_ key: String, _ test: Audience.TagTest) -> SQL { "(t.key = \(key) AND \(condition(test)))" }
+
+  private func hasTag(_ test: SQL) -> SQL {
+    "EXISTS (SELECT 1 FROM tags t WHERE t.user_id = s.user_id AND \(test)\(pace))"
   }
 
   private func condition(_ listing: Audience.Listing) -> SQL {

@@ -34,7 +34,9 @@ struct AudienceSearch: AudienceRecords {
 
   func members(of audience: Audience) throws -> [PushTransport: [Member]] {
     var members: [PushTransport: [Member]] = [:]
-    try db.query("SELECT id, user_id, transport FROM subscriptions \(rows(in: .all([audience, .reachable])))") { row in
+    // One user may have any number of devices.
+    try db.queryFew("SELECT id, user_id, transport FROM subscriptions \(rows(in: .all([audience, .reachable])))") {
+      row in
       let member = try Member(subscription: row.get(0), user: row.get(1))
       members[try row.get(2), default: []].append(member)
     }

@@ -22,6 +22,8 @@ struct ResolvedAudience {
 
   private mutating func resolve(_ part: Audience, isInSegment: Bool, segments: SegmentTable) throws -> Audience {
     switch part {
+    case .all(let parts) where parts.count == 1:
+      return try resolve(parts[0], isInSegment: isInSegment, segments: segments)
     case .all(let parts): return .all(try parts.map { try resolve($0, isInSegment: isInSegment, segments: segments) })
     case .any(let parts): return .any(try parts.map { try resolve($0, isInSegment: isInSegment, segments: segments) })
     case .not(let part): return .not(try resolve(part, isInSegment: isInSegment, segments: segments))

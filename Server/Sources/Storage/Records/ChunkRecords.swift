@@ -55,11 +55,13 @@ struct ChunkTable: ChunkRecords {
     let count = try db.count("(SELECT 1 FROM chunks WHERE \(isDue) ORDER BY due_at LIMIT \(limit + 1)) AS due")
     if count == 0 { return ([], true) }
     if count <= limit { return (try oldest(limit, where: "").filter { !excluded.contains($0.lane) }, true) }
-    let lanes = try dueLanes(rank).filter { !excluded.contains($0) }.shuffled().prefix(limit)
-    let chunks = try lanes.flatMap {
-      try oldest(limit / lanes.count, where: " AND app_id = \($0.app) AND transport = \($0.transport)")
+    return try db.withoutSorting {
+      let lanes = try dueLanes(rank).filter { !excluded.contains($0) }.shuffled().prefix(limit)
+      let chunks = try lanes.flatMap {
+        try oldest(limit / lanes.count, where: " AND app_id = \($0.app) AND transport = \($0.transport)")
+      }
+      return (chunks, false)
     }
-    return (chunks, false)
   }
 
   func lock(_ chunk: Chunk) throws -> Bool {

@@ -8,6 +8,15 @@ package protocol CounterRecords {
   func forget(_ name: String) throws
 }
 
+extension CounterRecords {
+  /// Nil if the count would be over `most`. Nothing is then written, unless another node got there at the same moment.
+  package func add(_ amount: Int, to name: String, upTo most: Int, window: Timestamp) throws -> Int? {
+    guard try count(of: name) + amount <= most else { return nil }
+    let count = try add(amount, to: name, window: window)
+    return count <= most ? count : nil
+  }
+}
+
 struct CounterTable: CounterRecords {
   let db: Transaction
 

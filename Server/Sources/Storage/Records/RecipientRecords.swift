@@ -16,8 +16,8 @@ struct RecipientSearch: RecipientRecords {
 
   func measure(_ range: ClosedRange<RowID>, in audience: Audience, limit: Int) throws -> (last: RowID, count: Int) {
     // The index alone tells who is reachable.
-    let isQuick = audience == .everyone && limit <= 1_000
-    let piece: SQL = "SELECT id FROM subscriptions \(try rows(range, in: audience, isForFew: isQuick)) LIMIT \(limit)"
+    let extent: AudienceQuery.Extent = audience == .everyone && limit <= 1_000 ? .few : .chunk
+    let piece: SQL = "SELECT id FROM subscriptions \(try rows(range, in: audience, testing: extent)) LIMIT \(limit)"
     let found = try db.all("SELECT coalesce(max(id), 0) AS last, count(*) AS n FROM (\(piece)) AS piece") { row in
       (last: try row.get("last") as RowID, count: try row.get("n") as Int)
     }
@@ -25,12 +25,12 @@ struct RecipientSearch: RecipientRecords {
   }
 
   func within(_ range: ClosedRange<RowID>, in audience: Audience) throws -> [Recipient] {
-    try select(rows(range, in: audience, isForFew: false))
+    try select(rows(range, in: audience, testing: .chunk))
   }
 
   func among(_ ids: [RowID], in audience: Audience) throws -> [Recipient] {
-    try select(
-      "s WHERE id \(oneOf: ids) AND \(checkedFor: lane.app) AND \(reachable(audience, isForFew: ids.count <= 100))")
+    let condition = try reachable(audience, testing: ids.count <= 100 ? .few : .chunk)
+    return try select("s WHERE id \(oneOf: ids) AND \(checkedFor: lane.app) AND \(condition)")
   }
 
   /// A broadcast reads a million of these, so they go through no `Table`, and only a browser's keys are asked for.
@@ -55,15 +55,17 @@ struct RecipientSearch: RecipientRecords {
     }
   }
 
-  private func rows(_ range: ClosedRange<RowID>, in audience: Audience, isForFew: Bool) throws -> SQL {
+  private func rows(_ range: ClosedRange<RowID>, in audience: Audience, testing extent: AudienceQuery.Extent) throws
+    -> SQL
+  {
     """
     s WHERE app_id = \(lane.app) AND id >= \(range.lowerBound) AND id <= \(range.upperBound)
-      AND \(try reachable(audience, isForFew: isForFew)) ORDER BY id
+      AND \(try reachable(audience, testing: extent)) ORDER BY id
     """
   }
 
-  private func reachable(_ audience: Audience, isForFew: Bool) throws -> SQL {
-    let condition = try AudienceQuery.condition(for: audience, of: lane.app, testing: isForFew ? .few : .chunk, on: db)
+  private func reachable(_ audience: Audience, testing extent: AudienceQuery.Extent) throws -> SQL {
+    let condition = try AudienceQuery.condition(for: audience, of: lane.app, testing: extent, on: db)
     return "is_reachable = 1 AND transport = \(lane.transport) AND \(condition)"
   }
 }

@@ -8,6 +8,8 @@ package protocol UserRecords {
   func user(label: String, value: String) throws -> User?
   /// Those that exist, in the order asked for. It locks none.
   func users(ids: [RowID]) throws -> [User]
+  /// The same, but their tags are not read.
+  func untagged(ids: [RowID]) throws -> [User]
   /// A user for each id, who has nothing but their tags. It locks none.
   func tags(of ids: [RowID]) throws -> [User]
   /// Of those that exist. It locks none.
@@ -69,7 +71,10 @@ struct UserTable: UserRecords {
   func isTaken(label: String, value: String) throws -> Bool { try db.exists(alias(label, value)) }
   func lock(_ ids: [RowID]) throws { try db.lock(users: ids) }
 
-  func users(ids: [RowID]) throws -> [User] {
+  func users(ids: [RowID]) throws -> [User] { try users(ids: ids, withTags: true) }
+  func untagged(ids: [RowID]) throws -> [User] { try users(ids: ids, withTags: false) }
+
+  private func users(ids: [RowID], withTags: Bool) throws -> [User] {
     guard !ids.isEmpty else { return [] }
     // Each may have a thousand tags.
     try db.beginScan(if: ids.count > 2)
@@ -77,7 +82,7 @@ struct UserTable: UserRecords {
     for user in try Self.table.select("WHERE id \(oneOf: ids) AND \(checkedFor: app)", on: db) { byID[user.id] = user }
     let theirs: SQL = "WHERE user_id \(oneOf: ids)"
     for alias in try Self.aliases.select(theirs, on: db) { byID[alias.user]?.aliases[alias.name] = alias.value }
-    for tag in try Self.tags.select(theirs, on: db) { byID[tag.user]?.take(tag) }
+    for tag in withTags ? try Self.tags.select(theirs, on: db) : [] { byID[tag.user]?.take(tag) }
     return ids.compactMap { byID[$0] }
   }
 

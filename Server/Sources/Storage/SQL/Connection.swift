@@ -10,6 +10,9 @@ protocol Connection: AnyObject {
   func send(_ sql: SQL) throws
   /// Runs what has only been sent.
   func flush() throws
+  func commit() throws
+  /// What has only been sent is dropped.
+  func rollBack() throws
   /// Runs an insert, and returns the new row's id.
   func insert(_ sql: SQL) throws -> RowID
   /// Whether writes run side by side, and so need to lock rows.
@@ -37,6 +40,8 @@ extension Row {
 }
 
 extension Connection {
+  func commit() throws { try run("COMMIT") }
+  func rollBack() throws { try run("ROLLBACK") }
   @discardableResult func run(_ sql: SQL) throws -> Int {
     try query(sql) { _ in }
     return changedRows
@@ -61,10 +66,10 @@ extension Connection {
     try send(begin)
     do {
       let value = try body()
-      try run("COMMIT")
+      try commit()
       return value
     } catch {
-      _ = try? run("ROLLBACK")
+      try? rollBack()
       throw error
     }
   }

@@ -42,6 +42,26 @@ final class Transaction: Connection {
     if isCostly, kind != .scan { throw NeedsScan() }
   }
 
+  /// Reads rows that are nearly always few. More than a slice of them are a scan.
+  func queryFew(_ sql: SQL, each: (any Row) throws -> Void) throws {
+    var count = 0
+    try query(kind == .scan ? sql : "\(sql) LIMIT \(Self.slice + 1)") { row in
+      count += 1
+      try beginScan(if: count > Self.slice)
+      try each(row)
+    }
+  }
+
+  /// For queries that must take their order from an index. PostgreSQL would rather sort what it takes for a few rows,
+  /// and its statistics of a queue are always out of date.
+  func withoutSorting<Value>(_ queries: () throws -> Value) throws -> Value {
+    guard connection.locksRows else { return try queries() }
+    try send("SELECT set_config('enable_sort', 'off', true), set_config('enable_incremental_sort', 'off', true)")
+    let value = try queries()
+    try send("SELECT set_config('enable_sort', 'on', true), set_config('enable_incremental_sort', 'on', true)")
+    return value
+  }
+
   /// Ends a query whose rows must stay as they are until the transaction ends.
   var locked: SQL { locksRows ? " FOR UPDATE" : "" }
   /// The same, passing over the rows that another transaction holds.

@@ -58,7 +58,7 @@ struct GroupCommit {
     done = []
     takesMore = false
     hasWritten = false
-    try connection.run("ROLLBACK")
+    try connection.rollBack()
     try connection.run("BEGIN_WRITE")
   }
 }

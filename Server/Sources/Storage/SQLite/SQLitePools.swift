@@ -33,7 +33,11 @@ enum SQLitePools {
     let counts = StoreCounts()
     let checkpointer = isServer ? try Checkpointer(path: path, relieving: connection) : nil
     let handOver = Locked<SQLiteConnection?>(connection)
-    let writer = Workers<TransactionJob>(.init(name: "sqlite-writer", count: 1, mostPerShare: 1)) {
+    // A third of the one writer.
+    let way = RightOfWay(leastLoad: 0.33)
+    var writing = Workers<TransactionJob>.Settings(name: "sqlite-writer", count: 1, mostPerShare: 1)
+    writing.restFactor = way.restFactor
+    let writer = Workers(writing) {
       let connection = handOver.exchange(nil)
       return { job, more in
         guard let connection, GroupCommit.run(job, and: more, on: connection, clock: clock) else { return }
@@ -41,9 +45,11 @@ enum SQLitePools {
         checkpointer?.didCommit(on: connection)
       }
     }
+    var scanning = Pools.scanSettings("sqlite")
+    scanning.restFactor = way.restFactor
     let pools = Pools(
       writes: writer, lookUps: Workers(Pools.lookUpSettings("sqlite")) { reader(of: path, clock: clock) },
-      scans: Workers(Pools.scanSettings("sqlite")) {
+      scans: Workers(scanning) {
         let read = reader(of: path, clock: clock)
         return { job, more in
           let duration = ContinuousClock().measure { read(job, more) }
@@ -53,7 +59,8 @@ enum SQLitePools {
       rosters: Workers(Pools.rosterSettings("sqlite")) { reader(of: path, clock: clock) })
     let hasServer = !isServer && Files.exists(path + ".lock") && (try? lock(path)) == nil
     return PooledStore(
-      pools: pools, counts: counts, company: hasServer ? .oneServer : .none, clock: clock, scanLimit: scanLimit,
+      pools: pools, way: way, counts: counts, company: hasServer ? .oneServer : .none, clock: clock,
+      scanLimit: scanLimit,
       serverLock: serverLock, checkpointer: checkpointer)
   }
 

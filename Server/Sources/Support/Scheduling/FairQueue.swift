@@ -24,8 +24,11 @@ struct FairQueue<Job> {
     init(of share: Share) { self.share = share }
   }
 
+  /// While this is on, the apps that `isResting` names start no job.
+  var isRestTime = false
   private let mostRunning: Int
   private let mostForApp: @Sendable (Int64?) -> Int
+  private let isResting: @Sendable (Int64?) -> Bool
   private var runningByApp = Counts<Int64?>()
   private var accounts: [Share: Account] = [:]
   private var waiting: [Account] = []
@@ -35,7 +38,11 @@ struct FairQueue<Job> {
   /// - Parameters:
   ///   - mostRunning: How many jobs of one share may run at once.
   ///   - mostForApp: The same for all of an app's shares together, as things stand. One may always run.
-  init(mostRunning: Int, mostForApp: @escaping @Sendable (Int64?) -> Int = { _ in .max }) {
+  init(
+    mostRunning: Int, mostForApp: @escaping @Sendable (Int64?) -> Int = { _ in .max },
+    isResting: @escaping @Sendable (Int64?) -> Bool = { _ in false }
+  ) {
+    self.isResting = isResting
     self.mostRunning = mostRunning
     self.mostForApp = mostForApp
   }
@@ -86,6 +93,7 @@ struct FairQueue<Job> {
     var best: Account?
     for account in waiting where account.running < mostRunning {
       guard best.map({ account.used < $0.used }) ?? true else { continue }
+      guard !isRestTime || !isResting(account.share.app) else { continue }
       let running = runningByApp[account.share.app]
       if running == 0 || running < mostForApp(account.share.app) { best = account }
     }

@@ -2,6 +2,8 @@
 package struct Share: Sendable, Hashable {
   package enum Kind: Sendable {
     case server
+    /// The server's work that nobody waits for.
+    case upkeep
     /// Callers who have not yet shown a key.
     case strangers
     case backend, devices, sending, planning, webhooks, indexing

@@ -12,6 +12,8 @@ package final class Workers<Job: Sendable>: @unchecked Sendable {
     package var mostPerShare: Int
     /// How many one app may have, as things stand. The server's own work is the app nil.
     package var mostForApp: @Sendable (Int64?) -> Int = { _ in .max }
+    /// For an app that is to rest after its jobs, how many times as long as they took. Such apps rest together.
+    package var restFactor: @Sendable (Int64?) -> Double = { _ in 0 }
     /// Whether the threads give way to all others.
     package var isBackground: Bool
 
@@ -23,23 +25,31 @@ package final class Workers<Job: Sendable>: @unchecked Sendable {
     }
   }
 
+  private static var longestRest: Duration { .seconds(1) }
+
   private let condition = NSCondition()
+  private let restFactor: @Sendable (Int64?) -> Double
+  private var restEnd = ContinuousClock.now
   private var queue: FairQueue<Job>
   private var isClosed = false
   private let running = DispatchGroup()
 
   /// - Parameter makeWorker: Runs once on each thread.
   package init(_ settings: Settings, makeWorker: @escaping @Sendable () -> Worker) {
-    queue = FairQueue(mostRunning: settings.mostPerShare, mostForApp: settings.mostForApp)
+    queue = FairQueue(mostRunning: settings.mostPerShare, mostForApp: settings.mostForApp) {
+      settings.restFactor($0) > 0
+    }
+    restFactor = settings.restFactor
     for _ in 0..<settings.count {
       running.enter()
       let thread = Thread { [self] in
         defer { running.leave() }
+        // Linux takes a name only from the thread itself.
+        Thread.current.name = settings.name
         if settings.isBackground { lowerThreadPriority() }
         let worker = makeWorker()
         while let turn = waitForTurn() { run(turn, on: worker) }
       }
-      thread.name = settings.name
       thread.stackSize = 8 << 20
       if settings.isBackground { thread.qualityOfService = .utility }
       thread.start()
@@ -75,10 +85,20 @@ package final class Workers<Job: Sendable>: @unchecked Sendable {
   private func waitForTurn() -> FairQueue<Job>.Turn? {
     condition.withLock {
       while true {
-        if let turn = queue.next() { return turn }
+        let rest = restEnd - .now
+        queue.isRestTime = rest > .zero && !isClosed
+        if let turn = queue.next() {
+          // It may have been woken for another job, or been the one that waited for the rest to end.
+          if !queue.isEmpty { condition.signal() }
+          return turn
+        }
         // Whatever is left belongs to a share that another thread is serving, and will go on serving.
         if isClosed { return nil }
-        condition.wait()
+        if queue.isRestTime, !queue.isEmpty {
+          _ = condition.wait(until: Date(timeIntervalSinceNow: rest / .seconds(1)))
+        } else {
+          condition.wait()
+        }
       }
     }
   }
@@ -102,6 +122,9 @@ package final class Workers<Job: Sendable>: @unchecked Sendable {
     }
     condition.withLock {
       endCurrent()
+      if let factor = batch.apps.map(restFactor).max(), factor > 0 {
+        restEnd = max(restEnd, .now) + min(Self.longestRest, (.now - batch.start) * factor)
+      }
       // Its share may have had a job waiting for this one to end, and this thread may now take another's.
       if !queue.isEmpty { condition.signal() }
     }
@@ -114,7 +137,8 @@ private struct Batch {
   /// How long one app's job may be kept waiting for those of others.
   private static let longestForOthers = Duration.milliseconds(1)
 
-  private let start = ContinuousClock.now
+  let start = ContinuousClock.now
+  private(set) var apps: [Int64?] = []
   private var joined: [(app: Int64, at: ContinuousClock.Instant)] = []
 
   init(startedBy share: Share) { join(share) }
@@ -132,6 +156,7 @@ private struct Batch {
   }
 
   private mutating func join(_ share: Share) {
+    if !apps.contains(share.app) { apps.append(share.app) }
     if let app = share.app, !joined.contains(where: { $0.app == app }) { joined.append((app, .now)) }
   }
 }

@@ -1,10 +1,13 @@
+import Foundation
 import Model
+@_spi(Server) import PushwireCore
 import Services
 import Support
 import Testing
 
 @testable import Delivery
 @testable import Storage
+@testable import Transfer
 
 @Suite struct BoundsTests {
   private let fullTags = Dictionary(
@@ -141,6 +144,46 @@ import Testing
       try await Phone(in: world).tell(.login("ann"), tags)
       world.clock.advance(seconds: 86_400)
       try await Phone(in: world).tell(tags)
+    }
+  }
+
+  @Test func aLoginThatIsPastItsLimitWritesNothing() async throws {
+    try await Database.sqlite.withWorld { world in
+      func attempt() async -> Problem.Kind? {
+        await #expect(throws: Problem.self) { try await world.services.operators.logIn(with: "wrong", from: "here") }?
+          .kind
+      }
+      for _ in 0..<10 { #expect(await attempt() == .unauthorized) }
+      #expect(await attempt() == .rateLimited)
+      let counted = try await world.store.read { try $0.counters.count(of: "login here") }
+      #expect(counted == 10)
+    }
+  }
+
+  @Test(arguments: Database.allCases) func aRequestThatChangesTokensOverAndOverIsTakenInParts(database: Database)
+    async throws
+  {
+    try await database.withWorld { world in
+      let result = try await Phone(in: world).tell((0..<50).map(DeviceChange.Kind.token))
+      #expect(result.subscription.installation?.lastSequence == 20)
+      #expect(result.subscription.address?.token == World.token(19))
+    }
+  }
+
+  @Test func anImportsBatchEndsByItsBytes() async throws {
+    try await Database.sqlite.withEmpty { _, location in
+      let world = try await World(at: location)
+      let tags = fullTags.json.description.replacing("\"", with: "\"\"")
+      let rows = (0..<200).map { "\(World.token($0)),0,\"\(tags)\"\n" }
+      let path = location + ".csv"
+      try Files.writeSecret(Array(("identifier,device_type,tags\n" + rows.joined()).utf8), to: path)
+      defer { unlink(path) }
+      let importer = Importer(path: path, imports: try await Imports(into: world.app.uuid, store: world.store))
+      var stored: [Int] = []
+      importer.onProgress = { stored.append($1) }
+      #expect(try await importer.run().added == 200)
+      #expect(stored == [62, 124, 186])
+      await world.store.close()
     }
   }
 

@@ -179,7 +179,7 @@ import Testing
           message.exchange(try await world.submit(to: .externalIDs((0..<2_000).map { "u\($0)" })))
         }
       ),
-      ("one change", { _ in try await phone.current?.tell(.session) }),
+      ("one change", { _ in try await phone.current?.tell(.tags(["n": "first"])) }),
       (
         "fifty", { _ in try await phone.current?.tell((0..<50).map { $0 % 2 == 0 ? .session : .tags(["n": "\($0)"]) }) }
       ),
@@ -188,9 +188,36 @@ import Testing
         "five hundred",
         { _ in try await phone.current?.report(Array(repeating: .opened, count: 500), of: #require(message.current)) }
       ),
+      ("a session", { _ in try await phone.current?.tell(.session) }),
+      (
+        "its tags are still there",
+        { _ in
+          let user = try await phone.current?.device.user
+          #expect(user?.tags.count == 1_000)
+        }
+      ),
     ]
     let usages = try await usages(of: operations, own: 5, neighbour: 5)
     #expect(usages[2].quick <= usages[1].quick * 5 / 4 && usages[2].writes == 1)
     #expect(usages[4].quick == usages[3].quick && usages[4].scanned == usages[3].scanned && usages[4].quick < 500)
+    #expect(usages[5].quick < 1_000)
+  }
+
+  @Test func theWriterDoesNotReadAllTheDevicesOfAUserWhoHasThousands() async throws {
+    func adding(_ devices: Range<Int>) -> Operation {
+      ("adding", { try await $0.addDevices(devices) { $1.user.externalID = "kiosk" } })
+    }
+    func sending(reaching count: Int) -> Operation {
+      (
+        "sending",
+        { world in
+          let message = try await world.submit(to: .externalIDs(["kiosk"]))
+          #expect(try await world.report(message).progress.targeted == count)
+        }
+      )
+    }
+    let operations = [adding(100..<700), sending(reaching: 600), adding(700..<2_500), sending(reaching: 2_400)]
+    let usages = try await usages(of: operations, own: 5, neighbour: 5)
+    #expect(usages[3].quick <= usages[1].quick * 5 / 4 + 100)
   }
 }

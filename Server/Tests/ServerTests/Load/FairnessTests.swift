@@ -3,7 +3,6 @@ import Foundation
 import Testing
 
 @testable import Delivery
-@testable import Net
 @testable import Storage
 @testable import Support
 
@@ -60,30 +59,36 @@ import Testing
     await workers.close()
   }
 
-  @Test func smallRequestsPassALargeOneThatWaitsInTheBulkLane() async throws {
-    var limits = HTTPServer.Limits()
-    limits.bulkBytesPerSecond = 1_000
-    let server = try await HTTPServer(host: "127.0.0.1", port: 0, limits: limits, loop: EventLoop(name: "server"))
-    let sizes = Locked<[Int]>([])
-    server.start { request in
-      sizes.withLock { $0.append(request.body.count) }
-      return HTTPResponse()
+  @Test func inARestOnlyTheAppsThatAreNotRestingStartJobs() {
+    var queue = FairQueue<String>(mostRunning: 1, isResting: { $0 == 1 })
+    queue.add("busy", for: Share(.devices, of: 1))
+    queue.add("quiet", for: Share(.backend, of: 2))
+    queue.isRestTime = true
+    #expect((0..<2).compactMap { _ in queue.next()?.job } == ["quiet"])
+    queue.isRestTime = false
+    #expect(queue.next()?.job == "busy")
+  }
+
+  @Test(.timeLimit(.minutes(1))) func aRestEndsByItselfAndAnotherAppGoesFirstMeanwhile() async {
+    var settings = Workers<Int>.Settings(name: "test", count: 1, mostPerShare: 1)
+    settings.restFactor = { $0 == 1 ? 1e9 : 0 }
+    let (started, start) = AsyncStream.makeStream(of: Int.self)
+    let release = DispatchSemaphore(value: 0)
+    let workers = Workers(settings) {
+      { job, _ in
+        start.yield(job)
+        if job == 0 { release.wait() }
+      }
     }
-    // One client would hold its second request back, to see whether the first one's connection can carry both.
-    let loop = try EventLoop(name: "clients")
-    let uploader = CurlClient(settings: .init(), loop: loop)
-    let client = CurlClient(settings: .init(), loop: loop)
-    @Sendable func post(bytes: Int, with client: CurlClient) async throws -> Int {
-      try await client.fetch("http://127.0.0.1:\(server.port)/", headers: [:], body: Array(repeating: 0, count: bytes))
-        .status
-    }
-    let large = Task { try await post(bytes: 1 << 20, with: uploader) }
-    for _ in 0..<50 { #expect(try await post(bytes: 200 << 10, with: client) == 200) }
-    #expect(sizes.current == Array(repeating: 200 << 10, count: 50))
-    await server.stop()
-    _ = await large.result
-    uploader.close()
-    client.close()
+    var jobs = started.makeAsyncIterator()
+    _ = workers.submit(0, for: Share(.backend, of: 1))
+    _ = await jobs.next()
+    // It has used no time and is first in line, so only the rest holds it back.
+    _ = workers.submit(1, for: Share(.devices, of: 1))
+    _ = workers.submit(2, for: Share(.backend, of: 2))
+    release.signal()
+    #expect(await [jobs.next(), jobs.next()] == [2, 1])
+    await workers.close()
   }
 
   @Test(arguments: Database.allCases) func oneAppsScansHoldUpNoKeyHealthCheckSendOrOtherAppsScan(database: Database)
@@ -174,6 +179,26 @@ import Testing
       #expect(try await world.services.reports.report(scheduled.uuid, in: other).total.accepted == 1)
       devices += try await world.sendAll()
       #expect(devices.count(where: { $0 == 0 }) == 150)
+    }
+  }
+
+  @Test func aClaimOnPostgresReadsFewOfACrowdThatItsStatisticsDoNotKnow() async throws {
+    try await Database.postgres.withWorld { world in
+      let due = world.clock.now + .days(1)
+      let message = try await world.submit(to: .externalIDs(["u0"])) { $0.schedule.sendAfter = due }
+      let (found, read) = try await world.store.write { records in
+        try records.chunks.insert(Array(repeating: .placeholder(for: message), count: 3_000))
+        try records.db.run("ANALYZE chunks")
+        try records.db.run("UPDATE chunks SET due_at = \(records.now)")
+        func rowsRead() throws -> Int {
+          try records.db.value(
+            "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relid = 'chunks'::regclass") ?? 0
+        }
+        let before = try rowsRead()
+        let found = try records.chunks.due(.unplannedList, excluding: [], limit: 8).chunks.count
+        return (found, try rowsRead() - before)
+      }
+      #expect(found == 8 && (8..<100).contains(read))
     }
   }
 

@@ -90,10 +90,13 @@ enum TimeOfDay {
 
 /// Looks up the segments and templates that drafts name, each once.
 struct DraftResolver {
+  /// Each message is stored with a copy of its template.
+  private static let mostTemplateBytes = 8 << 20
   private let services: ServiceSet
   private let app: App
   private var segments: Segments.Index?
   private var templates: [String: Template] = [:]
+  private var templateBytes = 0
 
   init(services: ServiceSet, app: App) {
     self.services = services
@@ -144,6 +147,12 @@ struct DraftResolver {
       if let known = templates[name] { known } else {
         try await services.templates.template(calledOrNamed: name, in: app)
       }
+    templateBytes += template.storedBytes
+    guard templateBytes <= Self.mostTemplateBytes else {
+      throw Problem(
+        .tooLarge,
+        "A batch's templates may have at most \(Self.mostTemplateBytes) bytes, counted once for each message.")
+    }
     templates[name] = template
     let wouldRunOwnText = template.content.personalisation != nil && draft.request["liquid"]?.bool == nil
     guard !wouldRunOwnText || !content.personalisableTexts.contains(where: Content.Personalisation.isUsed) else {
