@@ -18,7 +18,8 @@ STATIC := --static-swift-stdlib
 endif
 
 .NOTPARALLEL:
-.PHONY: run build build-in-spare-time install package package-server bench fuzz format lint lint-swift lint-architecture lint-python lint-web \
+.PHONY: run build install package package-server bench fuzz format \
+	lint lint-swift lint-architecture lint-python lint-web \
 	test test-devices test-sdk test-conformance test-conformance-bindings test-histories test-agreement \
 	test-server test-consumer test-end-to-end
 
@@ -39,12 +40,8 @@ package-server: build needs-packaging
 
 # Most steps keep only one core busy, so the devices' and the server's run side by side. Only the first may install.
 test: needs-swift needs-libraries needs-postgres needs-git
-	printf '%s\n' 'lint test-devices' 'test-server test-consumer build-in-spare-time' | xargs -L 1 -P 2 $(MAKE)
+	printf '%s\n' 'lint test-devices' 'build test-server test-consumer' | xargs -L 1 -P 2 $(MAKE)
 	$(MAKE) test-end-to-end
-
-# It can use every core, and so fills the gaps that the other steps leave.
-build-in-spare-time:
-	nice $(MAKE) build
 
 test-devices: test-sdk test-conformance test-histories test-android test-agreement test-bindings test-conformance-bindings
 
@@ -56,7 +53,7 @@ test-conformance: needs-swift needs-python
 	Conformance/run android $(RULE_BOOK)
 	$(PYTHON_BIN)/pytest -n 2 Conformance/Tests
 
-# Side by side, once the first two runs have built the drivers.
+# Side by side, once the first run has built the drivers.
 test-conformance-bindings: needs-swift host-react-native host-flutter host-cordova
 	Conformance/run android --random 1
 	printf '%s\n' react-native flutter cordova | xargs -I BINDING -P 3 Conformance/run BINDING $(RULE_BOOK)
@@ -76,8 +73,9 @@ test-server: needs-swift needs-libraries needs-postgres
 test-consumer: needs-swift needs-git
 	Scripts/test-consumer.sh
 
+# The tests often wait for a server or a browser, so it takes three workers to keep two cores busy.
 test-end-to-end: build needs-python needs-postgres needs-packaging needs-clients
-	$(PYTHON_BIN)/pytest -n 2 --dist loadgroup $(ARGS)
+	$(PYTHON_BIN)/pytest -n 3 --dist loadgroup $(ARGS)
 
 lint: lint-swift lint-architecture lint-python lint-web lint-android lint-bindings
 

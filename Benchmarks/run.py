@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # Not the system's temporary folder, which may be in memory, where a commit costs nothing.
 WORK = ROOT / ".tools/bench"
 USUAL = ["importing", "campaign", "targeted", "slow-gateway", "webpush", "transactional", "postgres", "abuse"]
-USUAL += ["growth", "sandbox", "decoding"]
+USUAL += ["neighbour", "growth", "sandbox", "decoding"]
 SCENARIOS = [*USUAL, "ten-million"]
 
 
@@ -27,7 +27,9 @@ def read_options():
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep imported databases in DIR, and reuse them")
     parser.add_argument("--perf", action="store_true", help=f"record the server with perf, into {WORK}")
     parser.add_argument("--abuses", metavar="LIST", help="in abuse, run only these, with commas between")
-    parser.add_argument("--database", choices=["sqlite", "postgres"], help="run abuse and growth on this one only")
+    parser.add_argument(
+        "--database", choices=["sqlite", "postgres"], help="run abuse, neighbour and growth on this one only"
+    )
     options = parser.parse_args()
     options.scenarios = options.scenarios or USUAL
     if unknown := [name for name in options.scenarios if name not in SCENARIOS]:

@@ -1,6 +1,8 @@
-"""Measures the CPU seconds of each operation on one database."""
+"""Measures the CPU seconds of each operation on several databases, which take turns so that the machine's drift
+falls on all alike."""
 
 import time
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 from filling import KEEPING_TRACES
@@ -9,41 +11,63 @@ from growth.waiting import wait_until_none
 from meters import exact_cpu_seconds
 from sending import serving, speaking_for
 
-LEAST_SECONDS = 0.4
+ROUNDS = 3
+LEAST_SECONDS = 0.2
 
 
 @dataclass
 class Costs:
-    large: dict[str, float]
-    small: dict[str, float]
-    own: dict[str, float]
+    """By label, with a figure for each estate."""
+
+    large: dict[str, list[float]]
+    small: dict[str, list[float]]
+    own: dict[str, list[float]]
 
 
-def measure(shop, sink, estate, postgres):
+def measure(shop, sink, estates, postgres):
     """On SQLite if `postgres` is None."""
-    database = postgres.copy_of(estate.file) if postgres else estate.file
+    databases = [postgres.copy_of(estate.file) if postgres else estate.file for estate in estates]
     database_cpu = postgres.cpu_seconds if postgres else lambda: 0
-    with serving(shop, database, sink, flags=KEEPING_TRACES) as server:
-        start_up = exact_cpu_seconds(server.process.pid)
-        meter = _Meter(server, database_cpu)
-        large = speaking_for(estate.large, server)
-        small = speaking_for(estate.small, server)
+    with ExitStack() as stack:
+        meters = []
+        for number, (estate, database) in enumerate(zip(estates, databases, strict=True)):
+            server = stack.enter_context(serving(shop, database, sink, name=f"server-{number}", flags=KEEPING_TRACES))
+            meters.append(_Meter(estate, server, database_cpu))
         costs = Costs(
-            large=meter.reads(large, operations.reads(large, estate.large) | operations.large_reads(estate)),
-            small=meter.reads(small, operations.reads(small, estate.small)),
-            own=meter.reads(large, operations.own_reads(estate)),
+            large=_reads(meters, lambda it: (it.large, operations.reads(it.large, it.estate.large)))
+            | _reads(meters, lambda it: (it.large, operations.large_reads(it.estate)))
+            | _reads(meters, lambda it: (it.server, operations.operator_reads(it.estate))),
+            small=_reads(meters, lambda it: (it.small, operations.reads(it.small, it.estate.small))),
+            own=_reads(meters, lambda it: (it.large, operations.own_reads(it.estate))),
         )
-        costs.large |= meter.reads(server, operations.operator_reads(estate))
-        for label, requests in operations.deletes(large, estate).items():
-            costs.large[label] = meter.deletes(large, requests)
-        costs.own["Erase a user"] = meter.deletes(large, operations.erasures(estate))
-    # A server prunes as it starts.
-    before = database_cpu() + start_up
-    with serving(shop, database, sink) as server:
-        last = f"messages WHERE id = {estate.aged[-1]}"
-        wait_until_none(database, f"{last} AND (is_pruned = 0 OR idempotency_key IS NOT NULL)")
-        costs.large["Prune every message"] = _Meter(server, database_cpu).cpu() - before
+        costs.large |= _deletes(meters, lambda it: operations.deletes(it.large, it.estate))
+        costs.own |= _deletes(meters, lambda it: {"Erase a user": operations.erasures(it.estate)})
+    costs.large["Prune every message"] = [_prune(shop, sink, meter) for meter in meters]
     return costs
+
+
+def _reads(meters, client_and_requests):
+    """The least of a few rounds, since whatever disturbs one only adds to it."""
+    plans = [(meter, *client_and_requests(meter)) for meter in meters]
+    costs = {}
+    for label in plans[0][2]:
+        rounds = [[meter.read(client, requests[label]) for meter, client, requests in plans] for _ in range(ROUNDS)]
+        costs[label] = [min(figures) for figures in zip(*rounds, strict=True)]
+    return costs
+
+
+def _deletes(meters, requests_of):
+    plans = [(meter, requests_of(meter)) for meter in meters]
+    return {label: [meter.deletes(requests[label]) for meter, requests in plans] for label in plans[0][1]}
+
+
+def _prune(shop, sink, meter):
+    """A server prunes as it starts."""
+    before = meter.database_cpu() + meter.start_up
+    with serving(shop, meter.server.database, sink) as server:
+        last = f"messages WHERE id = {meter.estate.aged[-1]}"
+        wait_until_none(server.database, f"{last} AND (is_pruned = 0 OR idempotency_key IS NOT NULL)")
+        return exact_cpu_seconds(server.process.pid) + meter.database_cpu() - before
 
 
 def _ask(client, request):
@@ -53,31 +77,30 @@ def _ask(client, request):
 
 
 class _Meter:
-    def __init__(self, server, database_cpu):
+    def __init__(self, estate, server, database_cpu):
+        self.estate = estate
         self.server = server
         self.database_cpu = database_cpu
+        self.start_up = exact_cpu_seconds(server.process.pid)
+        self.large = speaking_for(estate.large, server)
+        self.small = speaking_for(estate.small, server)
 
     def cpu(self):
         return exact_cpu_seconds(self.server.process.pid) + self.database_cpu()
 
-    def reads(self, client, requests):
-        return {label: self._read(client, request) for label, request in requests.items()}
-
-    def deletes(self, client, requests):
+    def deletes(self, requests):
         before = self.cpu()
         for request in requests:
-            _ask(client, request)
+            _ask(self.large, request)
         # What is erased in the background is part of the cost.
         wait_until_none(self.server.database, "chores")
         return (self.cpu() - before) / len(requests)
 
-    def _read(self, client, request):
-        # The first fills the caches.
-        _ask(client, request)
+    def read(self, client, request):
         before = self.cpu()
         deadline = time.monotonic() + LEAST_SECONDS
         count = 0
-        while count < 2 or time.monotonic() < deadline:
+        while time.monotonic() < deadline:
             _ask(client, request)
             count += 1
         return (self.cpu() - before) / count

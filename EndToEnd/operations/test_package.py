@@ -9,7 +9,11 @@ import tarfile
 import pytest
 from helpers.harness import BINARY, ROOT, Dev, Server
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the packages under test are Linux ones")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="the packages under test are Linux ones"),
+    # So that one worker makes the packages, once.
+    pytest.mark.xdist_group("package"),
+]
 
 
 def output(*command):

@@ -66,7 +66,9 @@ package struct Messages: Sendable {
       try await store.edit(in: app) { try Self.add(devices, to: $0) }
     }
     do {
-      return try await accept(message, keepsEmpty: submission.keepsEmpty, counted: nil)
+      return try await Share(.accepting, of: app.id).run {
+        try await accept(message, keepsEmpty: submission.keepsEmpty, counted: nil)
+      }
     } catch is NeedsScan {
       let reach = try await store.read { try Reach(of: message.record, in: $0) }
       return try await accept(message, keepsEmpty: submission.keepsEmpty, counted: reach)

@@ -32,7 +32,7 @@ final class RightOfWay: Sendable {
 
   /// Counts a look-up or a write as a request, if a backend waits for it.
   func countRequest<Value>(of share: Share, _ request: () async throws -> Value) async rethrows -> Value {
-    guard share.kind == .backend, let app = share.app else { return try await request() }
+    guard share.isForBackend, let app = share.app else { return try await request() }
     precedence.withLock { $0.addRequests(1, of: app, at: .now) }
     defer { precedence.withLock { $0.addRequests(-1, of: app, at: .now) } }
     return try await request()
@@ -47,14 +47,16 @@ final class RightOfWay: Sendable {
 
   /// Notes how long a write waited for its thread. A busy app's wait is mostly its own rest.
   func note(wait: Duration, of share: Share) {
-    if share.kind == .backend, !narrows(share.app) { note(delay: wait) }
+    if share.isForBackend, !narrows(share.app) { note(delay: wait) }
   }
 
   func note(delay: Duration) { precedence.withLock { $0.note(delay: delay, at: .now) } }
 
   func narrows(_ app: Int64?) -> Bool { precedence.withLock { $0.narrows(app) } }
 
-  @Sendable func restFactor(of app: Int64?) -> Double { precedence.withLock { $0.restFactor(of: app) } }
+  @Sendable func restFactor(of share: Share) -> Double {
+    share.canRest ? precedence.withLock { $0.restFactor(of: share.app) } : 0
+  }
 
   /// Comes before each round trip to PostgreSQL.
   func yield(as app: Int64?, with patience: inout Patience) {

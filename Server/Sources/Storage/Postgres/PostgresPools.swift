@@ -23,7 +23,7 @@ enum PostgresPools {
       // own, so theirs is left even beside those.
       let most = given.count - 1 - (kind == .write ? mostOwnWrites : 0)
       settings.mostForApp = { way.narrows($0) ? 1 : kind == .write && $0 == nil ? mostOwnWrites : most }
-      settings.restFactor = way.restFactor
+      if kind != .lookUp { settings.restFactor = way.restFactor }
       return Workers(settings) {
         let session = PostgresSession(url: url, kind: kind, clock: clock, lastSilence: lastSilence, way: way)
         if isServer, kind != .scan { session.warmUp() }

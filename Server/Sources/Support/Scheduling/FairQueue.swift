@@ -24,11 +24,11 @@ struct FairQueue<Job> {
     init(of share: Share) { self.share = share }
   }
 
-  /// While this is on, the apps that `isResting` names start no job.
+  /// While this is on, the shares that `isResting` names start no job.
   var isRestTime = false
   private let mostRunning: Int
   private let mostForApp: @Sendable (Int64?) -> Int
-  private let isResting: @Sendable (Int64?) -> Bool
+  private let isResting: @Sendable (Share) -> Bool
   private var runningByApp = Counts<Int64?>()
   private var accounts: [Share: Account] = [:]
   private var waiting: [Account] = []
@@ -40,7 +40,7 @@ struct FairQueue<Job> {
   ///   - mostForApp: The same for all of an app's shares together, as things stand. One may always run.
   init(
     mostRunning: Int, mostForApp: @escaping @Sendable (Int64?) -> Int = { _ in .max },
-    isResting: @escaping @Sendable (Int64?) -> Bool = { _ in false }
+    isResting: @escaping @Sendable (Share) -> Bool = { _ in false }
   ) {
     self.isResting = isResting
     self.mostRunning = mostRunning
@@ -93,7 +93,7 @@ struct FairQueue<Job> {
     var best: Account?
     for account in waiting where account.running < mostRunning {
       guard best.map({ account.used < $0.used }) ?? true else { continue }
-      guard !isRestTime || !isResting(account.share.app) else { continue }
+      guard !isRestTime || !isResting(account.share) else { continue }
       let running = runningByApp[account.share.app]
       if running == 0 || running < mostForApp(account.share.app) { best = account }
     }

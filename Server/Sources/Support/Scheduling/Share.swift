@@ -6,6 +6,8 @@ package struct Share: Sendable, Hashable {
     case upkeep
     /// Callers who have not yet shown a key.
     case strangers
+    /// A backend's write that takes in one small message.
+    case accepting
     case backend, devices, sending, planning, webhooks, indexing
   }
 
@@ -18,6 +20,11 @@ package struct Share: Sendable, Hashable {
     self.kind = kind
     self.app = app
   }
+
+  /// Whether a backend waits for it.
+  package var isForBackend: Bool { kind == .backend || kind == .accepting }
+  /// Taking pushes in and sending them is what the server is for, so that never rests.
+  package var canRest: Bool { kind != .accepting && kind != .sending }
 
   /// Counts the work against this share.
   package func run<Value>(isolation: isolated (any Actor)? = #isolation, _ work: () async throws -> Value)

@@ -12,8 +12,8 @@ package final class Workers<Job: Sendable>: @unchecked Sendable {
     package var mostPerShare: Int
     /// How many one app may have, as things stand. The server's own work is the app nil.
     package var mostForApp: @Sendable (Int64?) -> Int = { _ in .max }
-    /// For an app that is to rest after its jobs, how many times as long as they took. Such apps rest together.
-    package var restFactor: @Sendable (Int64?) -> Double = { _ in 0 }
+    /// For a share that is to rest after its jobs, how many times as long as they took. Such shares rest together.
+    package var restFactor: @Sendable (Share) -> Double = { _ in 0 }
     /// Whether the threads give way to all others.
     package var isBackground: Bool
 
@@ -28,7 +28,7 @@ package final class Workers<Job: Sendable>: @unchecked Sendable {
   private static var longestRest: Duration { .seconds(1) }
 
   private let condition = NSCondition()
-  private let restFactor: @Sendable (Int64?) -> Double
+  private let restFactor: @Sendable (Share) -> Double
   private var restEnd = ContinuousClock.now
   private var queue: FairQueue<Job>
   private var isClosed = false
@@ -122,7 +122,7 @@ package final class Workers<Job: Sendable>: @unchecked Sendable {
     }
     condition.withLock {
       endCurrent()
-      if let factor = batch.apps.map(restFactor).max(), factor > 0 {
+      if let factor = batch.shares.map(restFactor).max(), factor > 0 {
         restEnd = max(restEnd, .now) + min(Self.longestRest, (.now - batch.start) * factor)
       }
       // Its share may have had a job waiting for this one to end, and this thread may now take another's.
@@ -138,7 +138,7 @@ private struct Batch {
   private static let longestForOthers = Duration.milliseconds(1)
 
   let start = ContinuousClock.now
-  private(set) var apps: [Int64?] = []
+  private(set) var shares: [Share] = []
   private var joined: [(app: Int64, at: ContinuousClock.Instant)] = []
 
   init(startedBy share: Share) { join(share) }
@@ -156,7 +156,7 @@ private struct Batch {
   }
 
   private mutating func join(_ share: Share) {
-    if !apps.contains(share.app) { apps.append(share.app) }
+    if !shares.contains(share) { shares.append(share) }
     if let app = share.app, !joined.contains(where: { $0.app == app }) { joined.append((app, .now)) }
   }
 }

@@ -60,7 +60,7 @@ import Testing
   }
 
   @Test func inARestOnlyTheAppsThatAreNotRestingStartJobs() {
-    var queue = FairQueue<String>(mostRunning: 1, isResting: { $0 == 1 })
+    var queue = FairQueue<String>(mostRunning: 1, isResting: { $0.app == 1 })
     queue.add("busy", for: Share(.devices, of: 1))
     queue.add("quiet", for: Share(.backend, of: 2))
     queue.isRestTime = true
@@ -71,7 +71,7 @@ import Testing
 
   @Test(.timeLimit(.minutes(1))) func aRestEndsByItselfAndAnotherAppGoesFirstMeanwhile() async {
     var settings = Workers<Int>.Settings(name: "test", count: 1, mostPerShare: 1)
-    settings.restFactor = { $0 == 1 ? 1e9 : 0 }
+    settings.restFactor = { $0.app == 1 ? 1e9 : 0 }
     let (started, start) = AsyncStream.makeStream(of: Int.self)
     let release = DispatchSemaphore(value: 0)
     let workers = Workers(settings) {
