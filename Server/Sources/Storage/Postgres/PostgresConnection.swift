@@ -81,6 +81,8 @@ final class PostgresConnection: Connection {
     // A node that is paused in the middle of a transaction must not keep its locks from the others.
     try send("SET idle_in_transaction_session_timeout = '5s'")
     try send("SET jit = off")
+    // It would sort all the chunks that are due at one time, where an index has their whole order.
+    if PQserverVersion(handle) >= 130_000 { try send("SET enable_incremental_sort = off") }
     // Or one app's scan would take several of the database's cores.
     try run("SET max_parallel_workers_per_gather = 0")
   }

@@ -56,9 +56,9 @@ final class Transaction: Connection {
   /// and its statistics of a queue are always out of date.
   func withoutSorting<Value>(_ queries: () throws -> Value) throws -> Value {
     guard connection.locksRows else { return try queries() }
-    try send("SELECT set_config('enable_sort', 'off', true), set_config('enable_incremental_sort', 'off', true)")
+    try send("SET LOCAL enable_sort = off")
     let value = try queries()
-    try send("SELECT set_config('enable_sort', 'on', true), set_config('enable_incremental_sort', 'on', true)")
+    try send("SET LOCAL enable_sort = on")
     return value
   }
 
