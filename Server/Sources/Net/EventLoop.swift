@@ -62,11 +62,15 @@ final class LoopEvent {
   private var event: OpaquePointer?
   private let action: (Int16) -> Void
 
-  init(on loop: EventLoop, socket: Int32 = -1, flags: Int32 = 0, action: @escaping (Int16) -> Void) {
+  init(
+    on loop: EventLoop, socket: Int32 = -1, flags: Int32 = 0, priority: Int32 = EventLoop.usualPriority,
+    action: @escaping (Int16) -> Void
+  ) {
     self.action = action
     event = event_new(
       loop.base, socket, Int16(flags), { _, flags, context in unretained(LoopEvent.self, context)?.fire(flags) },
       pointer(to: self))
+    event_priority_set(event, priority)
   }
 
   deinit { event_free(event) }

@@ -32,6 +32,11 @@ package final class Admission: Sendable {
     }
   }
 
+  /// From here on its connection is kept, and it may have an effect.
+  static func begin(_ request: HTTPRequest) throws {
+    guard request.work.begin() else { throw Problem(.unavailable, "The request gave way to another.") }
+  }
+
   /// Runs a request's handler as a share, once it is its turn.
   ///
   /// Large bodies, and reading in general, give way to other work.
@@ -39,7 +44,7 @@ package final class Admission: Sendable {
     -> HTTPResponse
   {
     func work() async throws -> HTTPResponse {
-      guard request.work.begin() else { throw Problem(.unavailable, "The request gave way to another.") }
+      try Self.begin(request)
       return try await handler()
     }
     let answer = try await share.run {

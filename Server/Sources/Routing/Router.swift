@@ -75,6 +75,7 @@ package struct Router: Sendable {
 
   private func handle(_ unchecked: Call, on route: Route) async throws -> HTTPResponse {
     if let limit = route.bodyLimit { try Admission.check(unchecked.request.body, limit: limit) }
+    if route.access == .anyone, !["GET", "OPTIONS"].contains(route.method) { try Admission.begin(unchecked.request) }
     guard route.access != .anyone, route.access != .device else { return try await route.handler(unchecked) }
     // Who is calling is known before the body is parsed. Which app the operator means may stand only in there.
     let holder = try await gatekeeper.identify(unchecked, on: route)

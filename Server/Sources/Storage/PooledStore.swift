@@ -81,6 +81,8 @@ final class PooledStore: Store {
   var commitCount: Int { counts.commits.current }
   var refusedWriteCount: Int { counts.refusedWrites.current }
 
+  func restFactor(of share: Share) -> Double { way.restFactor(of: share) }
+
   func read<Value: Sendable>(_ body: @escaping @Sendable (Records) throws -> Value) async throws -> Value {
     do {
       return try await way.countRequest(of: .current) { try await perform(on: pools.lookUps, body) }
@@ -142,7 +144,7 @@ final class PooledStore: Store {
     return try await withCheckedThrowingContinuation { continuation in
       let job = TransactionJob(
         run: { [way] records in
-          let value = try way.countLoad(of: share.app) { try records.perform(as: author, body) }
+          let value = try way.countLoad(of: share) { try records.perform(as: author, body) }
           return { continuation.resume(returning: value) }
         }, fail: { continuation.resume(throwing: $0) }, timeLimit: timeLimit, share: share)
       if !pool.submit(job, for: share) { job.fail(Problem(.unavailable, "The server is shutting down.")) }

@@ -11,6 +11,9 @@ import Support
 package protocol Store: Sendable {
   func read<Value: Sendable>(_ body: @escaping @Sendable (Records) throws -> Value) async throws -> Value
   func write<Value: Sendable>(_ body: @escaping @Sendable (Records) throws -> Value) async throws -> Value
+  /// How many times as long as its work a share is to rest, as things stand. The store itself sees to that between
+  /// the share's own transactions.
+  func restFactor(of share: Share) -> Double
   /// The server's one clock.
   var clock: any WallClock { get }
   var company: StoreCompany { get }

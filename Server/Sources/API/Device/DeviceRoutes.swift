@@ -14,6 +14,7 @@ package struct DeviceRoutes: Sendable {
   private let services: ServiceSet
   private let admission: Admission
   private let allowsLoopbackOrigins: Bool
+
   package init(services: ServiceSet, admission: Admission, allowsLoopbackOrigins: Bool) {
     self.services = services
     self.admission = admission

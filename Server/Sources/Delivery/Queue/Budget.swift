@@ -13,6 +13,9 @@ struct Budget: Sendable {
   /// The shares that have chunks in preparation, and how many.
   var preparing: [Share: Int] = [:]
 
+  /// The apps whose scheduled messages are left for a moment.
+  var resting: Set<RowID> = []
+
   /// A chunk may overshoot its lane's share. If it could not, a few large ones would hide everything behind them.
   func admits(_ chunk: Chunk) -> Bool {
     let needed = min(chunk.size, Self.leastRoom(urgent: chunk.isUrgent))
@@ -38,7 +41,7 @@ struct Budget: Sendable {
     case .urgent: Set(urgentLanes.keys.filter { room(in: $0, urgent: true) < Self.leastRoom(urgent: true) })
     case .campaign: Set(lanes.keys.filter { room(in: $0, urgent: false) < Self.leastRoom(urgent: false) })
     // A crowd of them is planned no faster than its pushes leave.
-    case .unplannedList: Set(fullLanes(for: .urgent).map { Lane(ofPlaceholdersIn: $0.app) })
+    case .unplannedList: Set(resting.union(fullLanes(for: .urgent).map(\.app)).map(Lane.init(ofPlaceholdersIn:)))
     case .unplanned:
       Set(preparing.keys.filter { $0.kind == .planning }.compactMap(\.app).map(Lane.init(ofPlaceholdersIn:)))
     }

@@ -11,6 +11,8 @@ struct Claim {
     var settled: [(lease: Lease, result: Completion.Result)] = []
     /// Chunks that need a ``Preparation``. They are leased meanwhile.
     var unprepared: [Chunk] = []
+    /// The apps that have had a scheduled message planned.
+    var plannedApps: Set<RowID> = []
     /// Whether another claim at once might find more.
     var hasMore = false
   }
@@ -145,6 +147,7 @@ struct Claim {
   private mutating func plan(_ due: inout DueChunk) throws {
     let reach = try due.preparation?.reach ?? Reach(of: due.message, in: records)
     due.progress.begin(due.message, reaching: reach)
+    result.plannedApps.insert(due.app.id)
     try replace(&due, with: Chunk.plan(for: due.message, reaching: reach, at: now))
     result.hasMore = true
   }

@@ -108,6 +108,7 @@ package actor Dispatcher {
   private func claim() async {
     guard !isStopping else { return }
     let ready = prepared
+    let stopwatch = ContinuousClock.now
     do {
       var claimed = try await store.write { [budget = intake.load.withLock(\.budget), intake, settings] in
         try Claim.run(on: $0, budget: budget, prepared: ready, cache: intake.cache, leaseSeconds: settings.leaseSeconds)
@@ -117,12 +118,26 @@ package actor Dispatcher {
         // If this fails, each lease does it for itself.
         claimed.leases = (try? await store.write(claimed.leases.capped)) ?? claimed.leases
       }
+      rest(claimed.plannedApps, after: .now - stopwatch)
       start(claimed)
     } catch let failure as Claim.Failure {
       forget(ready.map(\.chunk).filter { $0.id == failure.chunk.id })
       await setAside(ready.first { $0.chunk.id == failure.chunk.id }?.chunk ?? failure.chunk, because: failure.cause)
     } catch {
       report(error)
+    }
+  }
+
+  /// Claims serve every app and cannot rest. So a crowd of scheduled messages does, by being left out of them.
+  private func rest(_ apps: Set<RowID>, after work: Duration) {
+    let factor = apps.isEmpty ? 0 : store.restFactor(of: Share(.upkeep))
+    guard factor > 0 else { return }
+    intake.load.withLock { $0.resting.formUnion(apps) }
+    Task.detached { [intake] in
+      // It takes a second claim to lease what this one has planned.
+      try? await Task.sleep(for: min(Share.longestRest, work * 2 * factor))
+      intake.load.withLock { $0.resting.subtract(apps) }
+      intake.wake()
     }
   }
 

@@ -10,6 +10,8 @@ struct Load {
   }
 
   private(set) var leaseCount = 0
+  /// The apps whose scheduled messages are left for a moment.
+  var resting: Set<RowID> = []
   private var lanes: [Lane: LaneLoad] = [:]
   /// The epoch of each chunk that is being sent.
   private var held: [RowID: Int] = [:]
@@ -18,6 +20,7 @@ struct Load {
   var budget: Budget {
     // A share prepares one batch at a time.
     var budget = Budget(held: held, preparing: Dictionary(uniqueKeysWithValues: preparing.keys.map { ($0, .max) }))
+    budget.resting = resting
     for (lane, load) in lanes {
       budget.total -= load.campaigns + load.urgent
       budget.lanes[lane] = load.window - load.campaigns

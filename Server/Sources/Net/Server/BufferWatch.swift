@@ -5,6 +5,7 @@ final class BufferWatch {
   private(set) var length: Int
   /// Told how many bytes have been added.
   var onGrowth: (Int) -> Void = { _ in }
+  var onEmptied: () -> Void = {}
   private let buffer: OpaquePointer?
   private var entry: OpaquePointer?
 
@@ -17,6 +18,7 @@ final class BufferWatch {
         guard let change = change?.pointee, let watch = unretained(BufferWatch.self, context) else { return }
         watch.length = change.orig_size + change.n_added - change.n_deleted
         if change.n_added > 0 { watch.onGrowth(change.n_added) }
+        if watch.length == 0 { watch.onEmptied() }
       }, pointer(to: self))
   }
 

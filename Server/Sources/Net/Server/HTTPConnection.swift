@@ -33,25 +33,25 @@ final class HTTPConnection {
   /// What has come of a request that is not yet whole.
   private var bufferedBytes = 0 {
     didSet {
-      if bufferedBytes > Self.quickBytes { isSlow = true }
+      updatePriority()
       let isBulk = bufferedBytes > BulkLane.freeBytes
       if isOpen, isBulk != (oldValue > BulkLane.freeBytes) { bulkLane?.set(buffer, isInside: isBulk) }
     }
   }
-  private var isSlow = false {
-    didSet {
-      guard isOpen, isSlow != oldValue else { return }
-      bufferevent_priority_set(buffer, isSlow ? EventLoop.lowPriority : EventLoop.usualPriority)
-    }
+  private var hasSlowAnswer = false {
+    didSet { updatePriority() }
   }
+  private var priority = EventLoop.usualPriority
   private let handle: OpaquePointer
   private let buffer: OpaquePointer?
   private let input: BufferWatch
   private let output: BufferWatch
   private let bulkLane: BulkLane?
+  private let slowLane: SlowLane?
   private let onClose: () -> Void
 
-  init(_ handle: OpaquePointer, bulkLane: BulkLane?, onClose: @escaping () -> Void) {
+  init(_ handle: OpaquePointer, bulkLane: BulkLane?, slowLane: SlowLane?, onClose: @escaping () -> Void) {
+    self.slowLane = slowLane
     self.bulkLane = bulkLane
     self.handle = handle
     self.onClose = onClose
@@ -62,6 +62,7 @@ final class HTTPConnection {
     evhttp_connection_set_closecb(
       handle, { _, context in unretained(HTTPConnection.self, context)?.closed() }, pointer(to: self))
     input.onGrowth = { [unowned self] in received($0) }
+    output.onEmptied = { [unowned self] in if !isAnswering { hasSlowAnswer = isPipelined } }
   }
 
   var isQuiet: Bool { !isAnswering && output.length == 0 }
@@ -73,10 +74,24 @@ final class HTTPConnection {
   var unreadBytes: Int { isAnswering ? input.length : 0 }
   var heldBytes: Int { isOpen ? max(bufferedBytes, input.length) + workingBytes + output.length : 0 }
 
+  private var isPipelined: Bool { input.length > 0 }
+
+  func updatePriority() {
+    let isSlow = hasSlowAnswer || bufferedBytes > Self.quickBytes
+    let wanted = (isSlow ? slowLane?.priority : nil) ?? EventLoop.usualPriority
+    guard isOpen, wanted != priority else { return }
+    priority = wanted
+    guard bufferevent_priority_set(buffer, wanted) != 0 else { return }
+    // libevent refuses while an event waits for its turn, so that is taken out of the line first.
+    let enabled = bufferevent_get_enabled(buffer)
+    bufferevent_disable(buffer, enabled)
+    bufferevent_priority_set(buffer, wanted)
+    bufferevent_enable(buffer, enabled)
+  }
+
   func wasGiven(toSend bytes: Int) {
     let isStreamed = isAnswering
-    let isPipelined = input.length > 0
-    isSlow = isStreamed || isPipelined || bytes > Self.quickBytes
+    hasSlowAnswer = isStreamed || isPipelined || bytes > Self.quickBytes
     work = nil
     waitingSince = .systemNow
     onGrowth(bytes)

@@ -40,6 +40,7 @@ package final class HTTPServer: @unchecked Sendable {
   private var longestWaiting = LongestWaiting()
   private var sweeper: LoopEvent?
   private var bulkLane: BulkLane?
+  private var slowLane: SlowLane?
   /// What the connections have taken on since their memory was last added up.
   private var growth = 0
   private var onDrained: (() -> Void)?
@@ -60,6 +61,7 @@ package final class HTTPServer: @unchecked Sendable {
     loop.execute { [self] in
       self.wording = wording
       bulkLane = BulkLane(bytesPerSecond: limits.bulkBytesPerSecond, on: loop)
+      slowLane = SlowLane(on: loop)
       http = evhttp_new(loop.base)
       let context = Unmanaged.passRetained(self).toOpaque()
       evhttp_set_allowed_methods(http, 0x1FF)
@@ -113,7 +115,9 @@ package final class HTTPServer: @unchecked Sendable {
 
   @discardableResult private func track(_ handle: OpaquePointer) -> HTTPConnection {
     if let known = connections[handle] { return known }
-    let connection = HTTPConnection(handle, bulkLane: bulkLane) { [unowned self] in connections[handle] = nil }
+    let connection = HTTPConnection(handle, bulkLane: bulkLane, slowLane: slowLane) { [unowned self] in
+      connections[handle] = nil
+    }
     connection.onGrowth = { [unowned self] in grew(by: $0) }
     connections[handle] = connection
     // Make room at the cost of whoever has kept us waiting longest, so that slow clients starve nobody.
@@ -148,6 +152,8 @@ package final class HTTPServer: @unchecked Sendable {
   }
 
   private func sweep() {
+    slowLane?.review()
+    for connection in connections.values { connection.updatePriority() }
     shed()
     let cutoff = Timestamp.systemNow - .seconds(limits.requestSeconds)
     let late = connections.values.filter { $0.isReceiving && $0.waitingSince < cutoff }

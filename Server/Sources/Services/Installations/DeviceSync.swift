@@ -103,9 +103,7 @@ struct DeviceSync {
     work += edits.count
     tagBytes = try Limits.check(edits, to: user.tags, bytes: tagBytes ?? TagLimits.size(of: user.tags))
     user.apply(tags: edits)
-    guard !change.reservedTags.isEmpty else { return }
-    let message = "Only the backend may set these tags: \(change.reservedTags.joined(separator: ", "))."
-    refused.append(.init(sequence: change.sequence, message: message))
+    if let message = change.refusal { refused.append(.init(sequence: change.sequence, message: message)) }
   }
 
   private mutating func setTopics(_ choices: [String: Bool], sequence: Int) {

@@ -93,7 +93,7 @@ package struct Installations: Sendable {
       // A new installation counts as one kilobyte.
       let before = known == nil ? -1 : sync.anonymousKilobytes
       try sync.apply()
-      // Before the tags are stored, so that a refusal costs little.
+      // Before the tags are stored, which a refusal would only undo.
       try allowances.chargeGrowth(kilobytes: sync.anonymousKilobytes - before, to: proof, in: directory)
       let result = try sync.finish()
       // What it adds to the feed counts too. A new installation's kilobyte covers its first rows.

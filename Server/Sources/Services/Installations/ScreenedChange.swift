@@ -8,8 +8,8 @@ struct ScreenedChange: Sendable {
 
   let sequence: Int
   private(set) var kind: DeviceChange.Kind
-  /// The tags that were left out, since only the backend may set them.
-  private(set) var reservedTags: [String] = []
+  /// Names the tags that were left out, since only the backend may set them.
+  private(set) var refusal: String?
 
   init(_ change: DeviceChange, reserved: ReservedTags) {
     sequence = change.sequence
@@ -30,6 +30,7 @@ struct ScreenedChange: Sendable {
       throw Problem("One change may name at most \(Self.mostTagEdits) tags.")
     }
     var allowed: [String: String?] = [:]
+    var reservedTags: [String] = []
     for (key, value) in edits {
       if reserved.contains(key) {
         reservedTags.append(key.abbreviated(to: TagLimits.longestKey))
@@ -40,8 +41,9 @@ struct ScreenedChange: Sendable {
         allowed.updateValue(nil, forKey: key)
       }
     }
-    reservedTags.sort()
     kind = .tags(allowed)
+    guard !reservedTags.isEmpty else { return }
+    refusal = "Only the backend may set these tags: \(reservedTags.sorted().joined(separator: ", "))."
   }
 
   private mutating func screen(_ choices: [String: Bool]) throws {

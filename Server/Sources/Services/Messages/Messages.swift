@@ -43,6 +43,7 @@ package struct Messages: Sendable {
 
   /// How many devices are made from raw tokens in one transaction.
   private static let deviceSlice = 20
+  private static let smallBytes = 16 << 10
 
   let store: any Store
   let queue: any MessageQueue
@@ -65,8 +66,9 @@ package struct Messages: Sendable {
     for devices in submission.devices.batches(of: Self.deviceSlice) {
       try await store.edit(in: app) { try Self.add(devices, to: $0) }
     }
+    let share = message.record.storedBytes <= Self.smallBytes ? Share(.accepting, of: app.id) : .current
     do {
-      return try await Share(.accepting, of: app.id).run {
+      return try await share.run {
         try await accept(message, keepsEmpty: submission.keepsEmpty, counted: nil)
       }
     } catch is NeedsScan {

@@ -46,6 +46,7 @@ struct Precedence {
   private static let strainingDelay = Duration.microseconds(500)
   /// So that one slow answer is no strain.
   private static let longestDelay = Duration.milliseconds(3)
+
   private let leastLoad: Double
   private var parties: [Int64?: Party] = [:]
   private var usualDelay = Duration.zero

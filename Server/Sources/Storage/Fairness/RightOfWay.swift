@@ -39,7 +39,9 @@ final class RightOfWay: Sendable {
   }
 
   /// Counts a transaction's body as its app's load.
-  func countLoad<Value>(of app: Int64?, _ body: () throws -> Value) rethrows -> Value {
+  func countLoad<Value>(of share: Share, _ body: () throws -> Value) rethrows -> Value {
+    guard share.hasOwner else { return try body() }
+    let app = share.app
     precedence.withLock { $0.addTransactions(1, of: app, at: .now) }
     defer { precedence.withLock { $0.addTransactions(-1, of: app, at: .now) } }
     return try body()

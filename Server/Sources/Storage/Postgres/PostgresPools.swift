@@ -22,7 +22,10 @@ enum PostgresPools {
       // One connection of each kind is always left for the other apps. Writes can wait for the locks of the server's
       // own, so theirs is left even beside those.
       let most = given.count - 1 - (kind == .write ? mostOwnWrites : 0)
-      settings.mostForApp = { way.narrows($0) ? 1 : kind == .write && $0 == nil ? mostOwnWrites : most }
+      settings.mostForApp = { app in
+        if kind == .write, app == nil { return mostOwnWrites }
+        return way.narrows(app) ? 1 : most
+      }
       if kind != .lookUp { settings.restFactor = way.restFactor }
       return Workers(settings) {
         let session = PostgresSession(url: url, kind: kind, clock: clock, lastSilence: lastSilence, way: way)

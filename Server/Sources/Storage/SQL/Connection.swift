@@ -42,6 +42,7 @@ extension Row {
 extension Connection {
   func commit() throws { try run("COMMIT") }
   func rollBack() throws { try run("ROLLBACK") }
+
   @discardableResult func run(_ sql: SQL) throws -> Int {
     try query(sql) { _ in }
     return changedRows

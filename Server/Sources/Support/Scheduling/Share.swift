@@ -11,6 +11,8 @@ package struct Share: Sendable, Hashable {
     case backend, devices, sending, planning, webhooks, indexing
   }
 
+  package static let longestRest = Duration.seconds(1)
+
   @TaskLocal package static var current = Share(.server)
 
   package let kind: Kind
@@ -23,8 +25,10 @@ package struct Share: Sendable, Hashable {
 
   /// Whether a backend waits for it.
   package var isForBackend: Bool { kind == .backend || kind == .accepting }
-  /// Taking pushes in and sending them is what the server is for, so that never rests.
-  package var canRest: Bool { kind != .accepting && kind != .sending }
+  /// Taking pushes in and sending them is what the server is for, and its own claims and checks serve every app.
+  package var canRest: Bool { kind != .accepting && kind != .sending && kind != .server }
+  /// Whether its work counts as an app's, or as the server's own. Anybody can make the rest.
+  package var hasOwner: Bool { app != nil || kind == .server || kind == .upkeep }
 
   /// Counts the work against this share.
   package func run<Value>(isolation: isolated (any Actor)? = #isolation, _ work: () async throws -> Value)

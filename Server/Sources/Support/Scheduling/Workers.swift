@@ -25,8 +25,6 @@ package final class Workers<Job: Sendable>: @unchecked Sendable {
     }
   }
 
-  private static var longestRest: Duration { .seconds(1) }
-
   private let condition = NSCondition()
   private let restFactor: @Sendable (Share) -> Double
   private var restEnd = ContinuousClock.now
@@ -123,7 +121,7 @@ package final class Workers<Job: Sendable>: @unchecked Sendable {
     condition.withLock {
       endCurrent()
       if let factor = batch.shares.map(restFactor).max(), factor > 0 {
-        restEnd = max(restEnd, .now) + min(Self.longestRest, (.now - batch.start) * factor)
+        restEnd = max(restEnd, .now) + min(Share.longestRest, (.now - batch.start) * factor)
       }
       // Its share may have had a job waiting for this one to end, and this thread may now take another's.
       if !queue.isEmpty { condition.signal() }

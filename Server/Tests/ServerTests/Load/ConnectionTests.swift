@@ -1,3 +1,5 @@
+import CLibevent
+import Foundation
 @_spi(Server) import PushwireCore
 import Support
 import Testing
@@ -35,6 +37,21 @@ import Testing
     #expect(sizes.current == Array(repeating: 200 << 10, count: 50))
     await server.stop()
     _ = await large.result
+  }
+
+  @Test func aLargeRequestIsReadThoughTheLoopAlwaysHasSomethingMoreUrgent() async throws {
+    let busyLoop = try EventLoop(name: "server")
+    let server = try await HTTPServer(host: "127.0.0.1", port: 0, loop: busyLoop)
+    server.start { _ in HTTPResponse() }
+    let pipe = Pipe()
+    let alwaysWritable = pipe.fileHandleForWriting.fileDescriptor
+    nonisolated(unsafe) let crowd = LoopEvent(on: busyLoop, socket: alwaysWritable, flags: EV_WRITE | EV_PERSIST) { _ in
+    }
+    try await busyLoop.perform { crowd.watch() }
+    #expect(try await post(bytes: 200 << 10, to: server) == 200)
+    try await busyLoop.perform { crowd.cancel() }
+    await server.stop()
+    withExtendedLifetime(pipe) {}
   }
 
   @Test func atTheLimitARequestThatWaitsForItsTurnGivesWayAndOneThatHasBegunDoesNot() async throws {

@@ -182,6 +182,22 @@ import Testing
     }
   }
 
+  @Test(arguments: Database.allCases) func aClaimLeavesOnlyTheScheduledMessagesOfAnAppThatRests(database: Database)
+    async throws
+  {
+    try await database.withWorld { world in
+      try await world.addDevices(0..<1)
+      let due = world.clock.now + .days(1)
+      let scheduled = try await world.submit(to: .externalIDs(["u0"])) { $0.schedule.sendAfter = due }
+      world.clock.advance(to: due)
+      let immediate = try await world.submit(to: .externalIDs(["u0"]))
+      let resting = Budget(resting: [world.app.id])
+      #expect(
+        try await (world.claim(budget: resting) + world.claim(budget: resting)).map(\.message.id) == [immediate.id])
+      #expect(try await (world.claim() + world.claim()).map(\.message.id) == [scheduled.id])
+    }
+  }
+
   @Test func aClaimOnPostgresReadsFewOfACrowdThatItsStatisticsDoNotKnow() async throws {
     try await Database.postgres.withWorld { world in
       let due = world.clock.now + .days(1)

@@ -44,6 +44,7 @@ final class MeteredStore: Store {
     try run(.write, body)
   }
 
+  func restFactor(of share: Share) -> Double { 0 }
   func close() async {}
 
   private func run<Value>(_ kind: Transaction.Kind, _ body: (Records) throws -> Value) throws -> Value {

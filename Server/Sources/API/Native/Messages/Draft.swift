@@ -92,6 +92,7 @@ enum TimeOfDay {
 struct DraftResolver {
   /// Each message is stored with a copy of its template.
   private static let mostTemplateBytes = 8 << 20
+
   private let services: ServiceSet
   private let app: App
   private var segments: Segments.Index?
