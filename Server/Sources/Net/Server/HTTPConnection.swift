@@ -83,7 +83,8 @@ final class HTTPConnection {
     priority = wanted
     guard bufferevent_priority_set(buffer, wanted) != 0 else { return }
     // libevent refuses while an event waits for its turn, so that is taken out of the line first.
-    let enabled = bufferevent_get_enabled(buffer)
+    // With nothing to write, enabling that would report a piece as sent.
+    let enabled = bufferevent_get_enabled(buffer) & Int16(output.length > 0 ? EV_READ | EV_WRITE : EV_READ)
     bufferevent_disable(buffer, enabled)
     bufferevent_priority_set(buffer, wanted)
     bufferevent_enable(buffer, enabled)
