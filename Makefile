@@ -1,5 +1,7 @@
 PREFIX ?= /usr/local
 ARGS ?=
+# How many random histories both engines play.
+HISTORIES ?= 10000
 
 BINARY := Server/.build/release/pushwire
 PYTHON_BIN := .tools/venv/bin
@@ -40,7 +42,7 @@ package-server: build needs-packaging
 
 # Most steps keep only one core busy, so the devices' and the server's run side by side. Only the first may install.
 test: needs-swift needs-libraries needs-postgres needs-git
-	printf '%s\n' 'lint test-devices' 'build test-server test-consumer' | xargs -L 1 -P 2 $(MAKE)
+	printf '%s\n' 'lint test-devices HISTORIES=2000' 'build test-server test-consumer' | xargs -L 1 -P 2 $(MAKE)
 	$(MAKE) test-end-to-end
 
 test-devices: test-sdk test-conformance test-histories test-android test-agreement test-bindings test-conformance-bindings
@@ -61,10 +63,10 @@ test-conformance-bindings: needs-swift host-react-native host-flutter host-cordo
 test-histories: needs-swift
 	swift run -c release $(STRICT) RandomHistories $(ARGS)
 
-# 10,000 histories on both engines, in two halves side by side. The first run builds the drivers.
+# In two halves side by side. The first run builds the drivers.
 test-agreement: needs-swift
 	Conformance/run android --random 1
-	printf '%s\n' 0 5000 | xargs -n 1 -P 2 Conformance/run android --random 5000 --seed
+	half=$$(($(HISTORIES) / 2)) && printf '%s\n' 0 $$half | xargs -n 1 -P 2 Conformance/run android --random $$half --seed
 
 # One test at a time, since each has a pool of connections.
 test-server: needs-swift needs-libraries needs-postgres

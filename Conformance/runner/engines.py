@@ -21,7 +21,8 @@ def java(main_class: str) -> list[str]:
     """The command that starts a class of the Java driver's."""
     jars = [f"Android/build/{module}.jar" for module in ("driver", "testing", "bridge", "engine", "core")]
     class_path = os.pathsep.join(str(ROOT / jar) for jar in [*jars, ".tools/android/json/com.android.json.jar"])
-    options = ["-XX:+UseSerialGC", "-cp", class_path]
+    # In a run of seconds, the optimising compiler costs more than it saves.
+    options = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", class_path]
     return [str(ROOT / ".tools/android/bin/java"), *options, f"io.pushwire.conformance.{main_class}"]
 
 

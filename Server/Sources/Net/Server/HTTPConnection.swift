@@ -1,6 +1,5 @@
 import CLibevent
 import Foundation
-import Support
 
 /// What we know of one of libevent's connections.
 final class HTTPConnection {
@@ -11,7 +10,7 @@ final class HTTPConnection {
   private(set) var wasClosedByUs = false
   /// Whether a request has begun to arrive, and is not yet whole.
   private(set) var isReceiving = false
-  private(set) var waitingSince = Timestamp.systemNow
+  private(set) var waitingSince = ContinuousClock.now
   /// What the answer that is being made holds: its request, or the state of its stream.
   var workingBytes = 0
   /// Of the request that is being answered, until its answer begins.
@@ -24,7 +23,7 @@ final class HTTPConnection {
   var isAnswering = false {
     didSet {
       isReceiving = false
-      waitingSince = .systemNow
+      waitingSince = .now
       bufferedBytes = 0
       workingBytes = 0
     }
@@ -94,7 +93,7 @@ final class HTTPConnection {
     let isStreamed = isAnswering
     hasSlowAnswer = isStreamed || isPipelined || bytes > Self.quickBytes
     work = nil
-    waitingSince = .systemNow
+    waitingSince = .now
     onGrowth(bytes)
   }
 
@@ -130,7 +129,7 @@ final class HTTPConnection {
     onGrowth(bytes)
     guard !isReceiving, !isAnswering else { return }
     isReceiving = true
-    waitingSince = .systemNow
+    waitingSince = .now
   }
 
   private func closed() {

@@ -155,7 +155,7 @@ package final class HTTPServer: @unchecked Sendable {
     slowLane?.review()
     for connection in connections.values { connection.updatePriority() }
     shed()
-    let cutoff = Timestamp.systemNow - .seconds(limits.requestSeconds)
+    let cutoff = ContinuousClock.now - .seconds(limits.requestSeconds)
     let late = connections.values.filter { $0.isReceiving && $0.waitingSince < cutoff }
     for connection in late.prefix(Self.mostTimeoutsAtOnce) {
       connection.refuse(408, "The request took more than \(limits.requestSeconds) seconds to arrive.")

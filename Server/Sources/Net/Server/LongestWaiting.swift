@@ -1,10 +1,8 @@
-import Support
-
 /// Finds the connections that have waited longest. A crowd asks once for each newcomer, so one sorting serves many.
 struct LongestWaiting {
   private struct Entry {
     weak var connection: HTTPConnection?
-    let since: Timestamp
+    let since: ContinuousClock.Instant
   }
 
   private static let mostKept = 128
