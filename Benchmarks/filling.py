@@ -5,8 +5,8 @@ import sqlite3
 import time
 from contextlib import closing, contextmanager
 
-# Lets a server start on aged messages without pruning them.
-KEEPING_TRACES = ["--retention-days", 36_500]
+# Lets a server start on aged messages and be idle: it prunes neither their traces nor their idempotency keys.
+KEEPING_TRACES = ["--retention-days", 36_500, "--idempotency-days", 36_500]
 AGE_DAYS = 40
 
 

@@ -40,6 +40,7 @@ def _measure(shop, report, sink, stage, database, name):
         idle = _probe(server, sink, stage, seconds / 3)
     if "scheduled" in shop.abuses:
         _move_schedule(database, stage.scheduled, time.time() + seconds / 3)
+    os.sync()
     # A server prunes as it starts, so the backlog takes a new process.
     flags = [] if "pruning" in shop.abuses else KEEPING_TRACES
     with Crowd(shop, stage) as crowd, serving(shop, database, sink, stage.bystander, flags=flags) as server:
