@@ -84,7 +84,8 @@ struct AudienceQuery {
       if case .tag(let key, let test) = part { tags.append((key, test)) } else { others.append(condition(part)) }
     }
     guard !tags.isEmpty else { return others }
-    let keys = SQL.joining(Set(tags.map(\.key)).sorted().map { "\($0)" }, with: ", ")
+    // With repeats, since a set would take two spellings of one accent for the same key.
+    let keys = SQL.joining(tags.map { "\($0.key)" }, with: ", ")
     return others + [hasTag("t.key IN (\(keys)) AND (\(SQL.joining(tags.map(condition), with: " OR ")))")]
   }
 

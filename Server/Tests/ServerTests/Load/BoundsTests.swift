@@ -75,6 +75,17 @@ import Testing
     }
   }
 
+  @Test(arguments: Database.allCases) func alternativesKeepTwoSpellingsOfATagsKeyApart(database: Database) async throws
+  {
+    try await database.withWorld { world in
+      let keys = ["caf\u{e9}", "cafe\u{301}"]
+      try await world.addDevices(0..<2) { $1.user.tags = [keys[$0]: "yes"] }
+      let either = Audience.any(keys.map { .tag($0, .exists) })
+      let preview = try await world.services.messages.preview(nil, to: either, in: world.app)
+      #expect(preview.recipients.total == 2)
+    }
+  }
+
   @Test(arguments: Database.allCases) func whatACrashLeavesOfADeletionIsFinishedLater(database: Database) async throws {
     try await database.withWorld { world in
       let device = try await world.addDevices(0..<1)[0]
