@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # Not the system's temporary folder, which may be in memory, where a commit costs nothing.
 WORK = ROOT / ".tools/bench"
 USUAL = ["importing", "campaign", "targeted", "slow-gateway", "webpush", "transactional", "postgres", "abuse"]
-USUAL += ["neighbour", "growth", "sandbox", "decoding"]
+USUAL += ["neighbour", "long-writes", "growth", "sandbox", "decoding"]
 SCENARIOS = [*USUAL, "ten-million"]
 
 
@@ -28,7 +28,9 @@ def read_options():
     parser.add_argument("--perf", action="store_true", help=f"record the server with perf, into {WORK}")
     parser.add_argument("--abuses", metavar="LIST", help="in abuse, run only these, with commas between")
     parser.add_argument(
-        "--database", choices=["sqlite", "postgres"], help="run abuse, neighbour and growth on this one only"
+        "--database",
+        choices=["sqlite", "postgres"],
+        help="run abuse, neighbour, long-writes and growth on this one only",
     )
     options = parser.parse_args()
     options.scenarios = options.scenarios or USUAL

@@ -75,13 +75,14 @@ def imported(shop, kind, count):
     with Sink(shop) as sink, serving(shop, database, sink) as server:
         subscribers = new_app(shop, server, name, count)
         write_export(export, kind, count, sink.url)
-    _import(export, database, subscribers)
+    import_export(export, database, subscribers)
     export.unlink()
     record.write_text(json.dumps(asdict(subscribers)))
     return subscribers
 
 
-def write_export(path, kind, count, sink_url=None):
+def write_export(path, kind, count, sink_url=None, owner=None):
+    """Each device has a user of its own, unless one `owner` is named for all."""
     chance = random.Random(count)
     with path.open("w", newline="") as file:
         rows = csv.writer(file)
@@ -89,12 +90,12 @@ def write_export(path, kind, count, sink_url=None):
         for number in range(count):
             token = chance.randbytes(32).hex()
             device = [0, token, "", ""] if kind == "ios" else [5, f"{sink_url}/push/{token}", *browser_keys().values()]
-            identity = [uuid.UUID(int=chance.getrandbits(128), version=4), user_name(number)]
+            identity = [uuid.UUID(int=chance.getrandbits(128), version=4), owner or user_name(number)]
             tags = f'{{"level":"{number % 50}","name":"{NAMES[number % len(NAMES)]} {number}"}}'
             rows.writerow([*identity, "en", tags, 1_700_000_000 + number, *device])
 
 
-def _import(export, database, subscribers):
+def import_export(export, database, subscribers):
     """Notes what it cost."""
     count, cpu_before = subscribers.count, children_cpu_seconds()
     command = [BINARY, "import", export, "--db", database, "--app", subscribers.app_id, "--json"]

@@ -2,14 +2,12 @@
 
 import contextlib
 import ipaddress
-import subprocess
-from pathlib import Path
+
+from helpers.preloading import build_library
 
 
 def build_resolver(folder):
-    library = folder / "made_up_names.so"
-    subprocess.run(["gcc", "-shared", "-fPIC", "-o", library, Path(__file__).with_suffix(".c"), "-ldl"], check=True)
-    return library
+    return build_library("made_up_names", folder)
 
 
 class MadeUpNames:

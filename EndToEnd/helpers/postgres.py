@@ -19,7 +19,8 @@ def program(name):
 
 
 class Postgres:
-    def __init__(self, standby_of=None):
+    def __init__(self, standby_of=None, env=None):
+        self._environment = os.environ | (env or {})
         # PostgreSQL refuses to run as root, and its own user cannot enter pytest's folders.
         self.owner = "postgres" if os.geteuid() == 0 else None
         self.folder = Path(tempfile.mkdtemp(prefix="pushwire-postgres.", dir="/tmp"))
@@ -37,7 +38,7 @@ class Postgres:
 
     def _run(self, name, *arguments):
         command = [program(name), "-D", self.folder / "data", *arguments]
-        done = subprocess.run(command, user=self.owner, cwd="/", capture_output=True, text=True)
+        done = subprocess.run(command, user=self.owner, cwd="/", env=self._environment, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
 
     def start(self):

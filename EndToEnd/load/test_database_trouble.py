@@ -7,9 +7,10 @@ from contextlib import contextmanager
 import pytest
 from helpers import sql
 from helpers.cluster import metric, wait_for_health
+from helpers.filling_disk import FillingDisk
 from helpers.harness import wait_for
 from helpers.large_inputs import any_tag_of
-from helpers.postgres import locked
+from helpers.postgres import Postgres, locked, query
 from helpers.rest_support import HELLO, add_player, to
 
 pytest_plugins = ["helpers.postgres_fixtures"]
@@ -62,6 +63,41 @@ def test_a_full_disk_shows_in_the_log_the_health_check_and_a_gauge(own_serve):
         assert server.call("GET", "/players")["total_count"] == 1
         assert RECOVERED not in server.log
     assert_recovers(server, complaint)
+
+
+def assert_notices_unasked(server, disk):
+    complaint = "The database's disk is full"
+    assert server.request("GET", "/healthz").status == 200
+    with disk.full():
+        wait_for(lambda: complaint in server.log, "the log to say so though nobody writes")
+        reply = server.request("GET", "/healthz")
+        assert_unavailable(reply)
+        assert complaint in reply.json["errors"][0]
+        assert gauges(server) == {"up": 1, "writable": 0}
+    assert_recovers(server, complaint)
+
+
+def test_an_idle_node_notices_that_sqlites_disk_is_full(own_serve):
+    with FillingDisk() as disk:
+        assert_notices_unasked(with_ana(own_serve(env=disk.environment)), disk)
+
+
+def test_an_idle_node_notices_that_postgresqls_disk_is_full(serve):
+    with FillingDisk() as disk, Postgres(env=disk.environment) as postgres:
+        assert_notices_unasked(with_ana(serve(database=postgres.new_database())), disk)
+
+
+def test_a_role_that_may_make_no_temporary_table_is_healthy_and_causes_no_error(serve, own_postgres):
+    url = own_postgres.new_database()
+    name = url.rpartition("/")[2]
+    query(
+        url, f"CREATE ROLE plain LOGIN; GRANT ALL ON SCHEMA public TO plain; REVOKE TEMP ON DATABASE {name} FROM PUBLIC"
+    )
+    query(url, "ALTER ROLE plain SET log_statement = 'all'")
+    server = serve(database=url.replace("pushwire@", "plain@"))
+    wait_for(lambda: own_postgres.log.count("has_database_privilege") >= 2, "the node to look at the disk twice")
+    assert server.request("GET", "/healthz").status == 200
+    assert "ERROR" not in own_postgres.log
 
 
 def test_a_silent_postgres_shows_in_the_log_the_health_check_and_a_gauge(serve, own_postgres):

@@ -10,12 +10,18 @@ package struct Chore: Sendable, Equatable {
     case reviveBrowsers
     /// Of the deleted user who is its subject.
     case eraseActivity
+    /// Those that the Live Activity's start, which is its subject, lists.
+    case inviteDevices
+    /// With the devices of the user who is its subject.
+    case shareChange
   }
 
   package var id: RowID = 0
   package var kind: Kind
   package var app: RowID
   package var subject: RowID
+  /// What there is to share.
+  package var change: SharedChange?
   /// How far it has got.
   package var position: RowID = 0
 

@@ -28,6 +28,8 @@ package struct Chunk: Sendable, Equatable {
     case leased
     /// Held back by a pause, a halt or quiet hours. It is due again when that ends, or when it expires.
     case parked
+    /// A part of a Live Activity's start, whose devices are still to be invited.
+    case withheld
   }
 
   /// Each rank is claimed by itself, so that none hides behind another.

@@ -39,6 +39,9 @@ package struct LiveActivity: Sendable, Equatable {
     wasPrivate = isPrivate
   }
 
+  /// Until when a device that the latest message has started it on may show it.
+  package var invitationsEnd: Timestamp { sendBy + Self.longestStay }
+
   /// The token of a device that joined by itself runs out later than this, unless it is an earlier activity's.
   package var joinersExpireAfter: Timestamp { earlierEnd + Self.longestStay }
 

@@ -32,6 +32,9 @@ package struct Message: Sendable, Equatable {
   }
 
   package var startTime: Timestamp { max(createdAt, schedule.sendAfter ?? 0) }
+
+  /// Not by its start time, which another node's clock may have put a moment ahead.
+  package func isScheduled(after now: Timestamp) -> Bool { schedule.sendAfter ?? 0 > now }
 }
 
 /// The part of a message that changes as it is sent.

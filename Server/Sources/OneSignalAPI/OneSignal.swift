@@ -76,11 +76,22 @@ extension Route {
     _ signature: String, _ summary: String,
     _ action: @escaping @Sendable (Call, Fields) async throws -> (status: Int, body: PushJSON)
   ) -> Route {
+    lenient(
+      signature, summary,
+      responding: { call, fields in
+        let (status, body) = try await action(call, fields)
+        return .json(body.with(warnings: fields.warnings), status: status)
+      })
+  }
+
+  /// The same, for an answer that may be streamed. It must give the fields' warnings itself.
+  static func lenient(
+    _ signature: String, _ summary: String, responding: @escaping @Sendable (Call, Fields) async throws -> HTTPResponse
+  ) -> Route {
     Route(signature, summary) { call in
       let fields = try call.fields()
       fields.tolerate("app_id")
-      let (status, body) = try await action(call, fields)
-      return .json(body.with(warnings: fields.warnings), status: status)
+      return try await responding(call, fields)
     }
   }
 }

@@ -4,16 +4,25 @@ import Net
 import Services
 
 extension HTTPResponse {
-  /// An object with a list under `name`. A list that takes more than one piece is sent as it is read.
+  /// An object with lists beside the members of `head`. Lists that take more than one piece are sent as they are read.
+  package static func lists(_ lists: KeyValuePairs<String, Pieces<PushJSON>>, beside head: PushJSON) -> HTTPResponse {
+    var whole = head
+    var long: [ListWriter.List] = []
+    for (name, pieces) in lists {
+      whole[name] = pieces.next == nil ? .array(pieces.items) : nil
+      if pieces.next != nil { long.append(ListWriter.List(name: name, piece: pieces)) }
+    }
+    guard !long.isEmpty else { return .json(whole) }
+    var response = HTTPResponse.json([:])
+    response.body = []
+    response.stream = ListWriter(long, beside: whole).next
+    return response
+  }
+
   package static func list<Item>(
     _ pieces: Pieces<Item>, as name: String, beside head: PushJSON, _ item: @escaping @Sendable (Item) -> PushJSON
   ) -> HTTPResponse {
-    guard pieces.next != nil else { return .json(head.merging([name: .array(pieces.items.map(item))])) }
-    let writer = ListWriter(opening: head.bytes.dropLast() + ",\(name.json):[".utf8, first: pieces, item: item)
-    var response = HTTPResponse.json([:])
-    response.body = []
-    response.stream = writer.next
-    return response
+    lists([name: pieces.map(item)], beside: head)
   }
 
   /// The same, with where the page stands in the whole list.
@@ -26,28 +35,41 @@ extension HTTPResponse {
   }
 }
 
-private actor ListWriter<Item: Sendable> {
-  private let item: @Sendable (Item) -> PushJSON
+private actor ListWriter {
+  struct List {
+    let name: String
+    let piece: Pieces<PushJSON>
+  }
+
   private var pending: [UInt8]
-  private var readNext: (@Sendable () async throws -> Pieces<Item>)?
+  private var unbegun: [List]
+  private var readNext: (@Sendable () async throws -> Pieces<PushJSON>)?
   private var isFirstItem = true
 
-  init(opening: some Sequence<UInt8>, first: Pieces<Item>, item: @escaping @Sendable (Item) -> PushJSON) {
-    self.item = item
-    pending = Array(opening)
-    readNext = { first }
+  init(_ lists: [List], beside head: PushJSON) {
+    pending = head.bytes.dropLast()
+    unbegun = lists
   }
 
   func next() async throws -> [UInt8]? {
-    guard let piece = try await readNext?() else { return nil }
+    guard let piece = try await readNext?() ?? beginList() else { return nil }
     readNext = piece.next
     var bytes = pending
     pending = []
-    for value in piece.items {
+    for item in piece.items {
       if !isFirstItem { bytes.append(UInt8(ascii: ",")) }
       isFirstItem = false
-      bytes += item(value).bytes
+      bytes += item.bytes
     }
-    return piece.next == nil ? bytes + "]}".utf8 : bytes
+    guard piece.next == nil else { return bytes }
+    return bytes + (unbegun.isEmpty ? "]}" : "]").utf8
+  }
+
+  private func beginList() -> Pieces<PushJSON>? {
+    guard !unbegun.isEmpty else { return nil }
+    let list = unbegun.removeFirst()
+    pending += ",\(list.name.json):[".utf8
+    isFirstItem = true
+    return list.piece
   }
 }

@@ -46,6 +46,9 @@ extension Chore {
       case .reviveBrowsers:
         try records.subscriptions(of: app).reviveBrowsers(retiredFor: Verdict.otherVAPIDKey, after: position)
       case .eraseActivity: try records.activity.erase(of: subject) ? position : nil
+      case .inviteDevices: try Invitations(start: subject, app: app, records: records).doSlice() ? position : nil
+      case .shareChange:
+        try change.flatMap { try records.subscriptions(of: app).update(of: subject, $0, after: position) }
       case .dropChunks: try records.queue.dropUnleased(of: subject) ? position : nil
       }
     position = next ?? position

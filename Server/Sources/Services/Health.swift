@@ -15,7 +15,9 @@ package final class Health: Sendable {
 
   package enum Condition: Sendable, Equatable {
     case good
-    /// As on a full disk. The cause is for the operator.
+    /// Writes may go on for a while, in space that the database already has.
+    case full
+    /// The cause is for the operator.
     case unwritable(String)
     case unreachable(String)
   }
@@ -24,6 +26,7 @@ package final class Health: Sendable {
     var condition = Condition.good
     var probe: Task<Condition, Never>?
     var refusedWrites = 0
+    var isDiskFull = false
   }
 
   /// A little over the time after which the store gives a look-up up.
@@ -62,7 +65,9 @@ package final class Health: Sendable {
 
   /// Keeps checking until it is canceled, so that trouble is logged though nobody asks.
   package func watch() async {
-    while (try? await Task.sleep(for: .seconds(1))) != nil { _ = await check() }
+    async let disk: Void = Self.everySecond(lookAtDisk)
+    await Self.everySecond { _ = await check() }
+    await disk
   }
 
   package func status() async throws -> Status {
@@ -73,6 +78,16 @@ package final class Health: Sendable {
     }
   }
 
+  private static func everySecond(_ work: () async -> Void) async {
+    while (try? await Task.sleep(for: .seconds(1))) != nil { await work() }
+  }
+
+  /// Not for each check, which anybody can ask for. Other trouble is the probe's to find.
+  private func lookAtDisk() async {
+    guard let isFull = try? await store.read({ try $0.isDiskFull() }) else { return }
+    state.withLock { $0.isDiskFull = isFull }
+  }
+
   private func probe() async -> Condition {
     defer { state.withLock { $0.probe = nil } }
     do {
@@ -80,6 +95,7 @@ package final class Health: Sendable {
     } catch {
       return note(.unreachable("\(error)"))
     }
+    if state.withLock(\.isDiskFull) { return note(.full) }
     // A write can be refused for many reasons, so one of our own decides. While all goes well there is none.
     let refused = store.refusedWriteCount
     guard state.withLock({ $0.condition != .good || $0.refusedWrites != refused }) else { return .good }
@@ -99,6 +115,7 @@ package final class Health: Sendable {
     }
     switch condition {
     case .good: if !wasGood { log.info("The database works again.") }
+    case .full: if wasGood { log.error("The database's disk is full, so sends may be refused at any moment.") }
     case .unwritable(let cause):
       if wasGood { log.error("The database takes no writes, so sends are refused. \(cause)") }
     case .unreachable(let cause):

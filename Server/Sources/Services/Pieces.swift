@@ -9,6 +9,11 @@ package struct Pieces<Item: Sendable>: Sendable {
   package let items: [Item]
   /// Reads the next piece; nil if this is the page's last.
   package let next: (@Sendable () async throws -> Pieces)?
+
+  package func map<Other>(_ transform: @escaping @Sendable (Item) -> Other) -> Pieces<Other> {
+    guard let next else { return Pieces<Other>(total: total, items: items.map(transform), next: nil) }
+    return Pieces<Other>(total: total, items: items.map(transform)) { try await next().map(transform) }
+  }
 }
 
 /// How to read the items of a list, given their keys.

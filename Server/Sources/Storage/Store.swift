@@ -50,6 +50,8 @@ package struct TransactionConflict: Error {
 
 /// Every kind of record, inside one transaction.
 package struct Records {
+  /// Parsing a longer one counts as a scan.
+  package static let largestQuickRow = 16 << 10
   let db: Transaction
 
   /// When the transaction began. Everything in it happens at this time.
@@ -57,6 +59,9 @@ package struct Records {
 
   /// How many rows it has added to feeds and timelines.
   package var historyRows: Int { db.historyRows }
+
+  /// Whether it has left a part of its work as a chore.
+  package var hasLeftChores: Bool { db.hasLeftChores }
 
   /// Runs a transaction's whole body.
   func perform<Value>(as author: Author, _ body: (Records) throws -> Value) throws -> Value {
@@ -74,6 +79,9 @@ package struct Records {
 
   /// The time by the database's own clock, to the second.
   package func databaseTime() throws -> Timestamp { .seconds(try db.value("SELECT UNIX_SECONDS") ?? 0) }
+
+  /// Whether the database's files have no room to grow. It must be the only call in a read.
+  package func isDiskFull() throws -> Bool { try !db.hasRoom(forKilobytes: 256) }
 
   package var settings: some SettingRecords { SettingTable(db: db) }
   package var counters: some CounterRecords { CounterTable(db: db) }

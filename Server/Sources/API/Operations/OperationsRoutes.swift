@@ -19,6 +19,7 @@ package struct OperationsRoutes: Sendable {
       Route("GET /healthz", "Say whether this node is ready", access: .anyone) { _ in
         switch await health.check() {
         case .good: return .json(["status": "ok", "version": .string(pushwireVersion)])
+        case .full: throw Problem(.unavailable, "The database's disk is full.", retryAfter: 5)
         case .unwritable:
           throw Problem(.unavailable, "The database takes no writes. Its disk may be full.", retryAfter: 5)
         case .unreachable: throw Problem(.unavailable, "The database cannot be reached.", retryAfter: 2)

@@ -1,3 +1,5 @@
+import Model
+import Net
 @_spi(Server) import PushwireCore
 import Routing
 import Services
@@ -12,10 +14,8 @@ struct UserRoutes {
     let owner = "/apps/{app_id}/subscriptions/{id}/user"
     let users = services.users
     return [
-      .lenient("POST /apps/{app_id}/users", "Create a user, or change the one with these aliases", create),
-      .lenient("GET \(user)", "View a user") { call, _ in
-        (200, try await users.profile(of: call.user, in: call.app).json)
-      },
+      .lenient("POST /apps/{app_id}/users", "Create a user, or change the one with these aliases", responding: create),
+      .lenient("GET \(user)", "View a user", responding: view),
       .lenient("PATCH \(user)", "Change a user's properties") { call, fields in
         let changed = try await users.change(call.user, Self.change(in: fields), in: call.app)
         return (202, ["properties": changed.propertiesJSON])
@@ -40,7 +40,12 @@ struct UserRoutes {
     ]
   }
 
-  private func create(_ call: Call, _ fields: Fields) async throws -> (Int, PushJSON) {
+  private func view(_ call: Call, _ fields: Fields) async throws -> HTTPResponse {
+    try await response(
+      with: services.users.profile(of: call.user, in: call.app), warnings: fields.warnings, in: call.app)
+  }
+
+  private func create(_ call: Call, _ fields: Fields) async throws -> HTTPResponse {
     let names = try fields.child("identity")?.names() ?? []
     var subscriptions: [NewSubscription] = []
     var warnings: [String] = []
@@ -55,7 +60,14 @@ struct UserRoutes {
     var change = try Self.change(in: fields)
     change.names = names
     let (profile, isNew) = try await services.users.put(change, adding: subscriptions, in: call.app)
-    return (isNew ? 200 : 202, profile.json.with(warnings: warnings))
+    var response = response(with: profile, warnings: warnings + fields.warnings, in: try call.app)
+    response.status = isNew ? 200 : 202
+    return response
+  }
+
+  private func response(with profile: Profile, warnings: [String], in app: App) -> HTTPResponse {
+    let subscriptions = services.users.subscriptions(of: profile, in: app)
+    return .list(subscriptions, as: "subscriptions", beside: profile.user.json.with(warnings: warnings)) { $0.json }
   }
 
   private static func change(in fields: Fields) throws -> UserChange {
@@ -69,7 +81,7 @@ struct UserRoutes {
   }
 
   private func identity(of key: UserKey, _ call: Call) async throws -> (Int, PushJSON) {
-    (200, ["identity": try await services.users.profile(of: key, in: call.app).user.identityJSON])
+    (200, ["identity": try await services.users.user(key, in: call.app).identityJSON])
   }
 
   private func identify(_ key: UserKey, _ call: Call, _ fields: Fields) async throws -> (Int, PushJSON) {

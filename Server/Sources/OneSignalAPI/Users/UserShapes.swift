@@ -20,10 +20,6 @@ extension User {
   }
 }
 
-extension Profile {
-  var json: PushJSON { user.json.merging(["subscriptions": .array(subscriptions.map(\.json))]) }
-}
-
 extension Subscription {
   var json: PushJSON {
     sharedJSON.merging(

@@ -16,6 +16,16 @@ package struct Idempotency: Sendable {
     name = Digest.sha256(Array("\(app?.id ?? 0) \(key)".utf8)).prefix(16).hexString
     digest = Digest.sha256(request).prefix(16).hexString
   }
+
+  private init(name: String, digest: String) {
+    self.name = name
+    self.digest = digest
+  }
+
+  /// For a request that is done in steps: the key of the step after the one that gave this answer.
+  func following(_ answer: PushJSON) -> Idempotency {
+    Idempotency(name: Digest.sha256(Array((name + digest).utf8) + answer.bytes).prefix(16).hexString, digest: digest)
+  }
 }
 
 /// The first answers to requests with an idempotency key. They are sealed, since some hold a secret.

@@ -90,8 +90,15 @@ struct Directory {
     try users.save(&user, over: old)
     guard let old else { return }
     try noteTopicChanges(from: old.topics, of: user, on: device)
-    if old.language != user.language { try subscriptions.update(of: user.id, .language(user.language)) }
-    if old.timeZone != user.timeZone { try subscriptions.update(of: user.id, .timeZone(user.timeZone)) }
+    if old.language != user.language { try share(.language, of: user) }
+    if old.timeZone != user.timeZone { try share(.timeZone, of: user) }
+  }
+
+  /// Passes a change on to a user's devices. For one who has very many, the caller finishes the chores afterwards.
+  func share(_ change: SharedChange, of user: User) throws {
+    var chore = Chore(.shareChange, of: user.id, in: app)
+    chore.change = change
+    try chore.begin(in: records)
   }
 
   /// Changes a user, or with nil makes one.
@@ -150,8 +157,17 @@ struct Directory {
   }
 
   func profile(of user: User) throws -> Profile {
-    let devices = try subscriptions.subscriptions(ids: subscriptions.ids(of: user.id, limit: .max))
-    return Profile(user: user, subscriptions: devices, topics: try records.topics(of: app).all())
+    let first = try subscriptions(of: user.id, after: 0)
+    return Profile(
+      user: user, subscriptions: first.items, hasMoreSubscriptions: first.next != nil,
+      topics: try records.topics(of: app).all())
+  }
+
+  /// Oldest first.
+  func subscriptions(of user: RowID, after start: RowID) throws -> Slice<Subscription, RowID> {
+    let ids = try subscriptions.ids(of: user, after: start, limit: Profile.mostSubscriptions + 1)
+    let slice = Slice(ids, limit: Profile.mostSubscriptions) { $0 }
+    return Slice(items: try subscriptions.subscriptions(ids: slice.items), next: slice.next)
   }
 
   /// Removes subscriptions, and begins on their traces. The caller finishes the chores afterwards.

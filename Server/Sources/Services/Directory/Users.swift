@@ -4,8 +4,12 @@ import Support
 
 /// A user with their subscriptions.
 package struct Profile: Sendable {
+  package static let mostSubscriptions = 200
+
   package let user: User
+  /// The oldest, if they have very many.
   package let subscriptions: [Subscription]
+  package let hasMoreSubscriptions: Bool
   /// The app's.
   package let topics: [Topic]
 }
@@ -17,6 +21,23 @@ package struct Users: Sendable {
 
   package func profile(of key: UserKey, in app: App) async throws -> Profile {
     try await store.lookUp(in: app) { try $0.profile(of: $0.user(key)) }
+  }
+
+  package func user(_ key: UserKey, in app: App) async throws -> User {
+    try await store.lookUp(in: app) { try $0.user(key) }
+  }
+
+  /// However many there are.
+  package func subscriptions(of profile: Profile, in app: App) -> Pieces<Subscription> {
+    pieces(from: profile.subscriptions, hasMore: profile.hasMoreSubscriptions, in: app)
+  }
+
+  private func pieces(from first: [Subscription], hasMore: Bool, in app: App) -> Pieces<Subscription> {
+    guard hasMore, let last = first.last else { return Pieces(total: 0, items: first, next: nil) }
+    return Pieces(total: 0, items: first) {
+      let slice = try await store.lookUp(in: app) { try $0.subscriptions(of: last.userID, after: last.id) }
+      return pieces(from: slice.items, hasMore: slice.next != nil, in: app)
+    }
   }
 
   /// Those with an external id that starts with a prefix, in the order of those ids.
@@ -39,7 +60,7 @@ package struct Users: Sendable {
   package func put(_ change: UserChange, adding subscriptions: [NewSubscription] = [], in app: App) async throws -> (
     profile: Profile, isNew: Bool
   ) {
-    let (user, isNew) = try await store.edit(in: app) { directory in
+    let (user, isNew) = try await edit(in: app) { directory in
       let known = try directory.find(anyOf: change.names)
       let user = try directory.edit(known, change.applyNames)
       // The devices come first, so that what is said of the user reaches them too.
@@ -52,7 +73,7 @@ package struct Users: Sendable {
   package func change(_ key: UserKey, _ change: UserChange, adding subscriptions: [NewSubscription] = [], in app: App)
     async throws -> User
   {
-    try await store.edit(in: app) { directory in
+    try await edit(in: app) { directory in
       let user = try directory.user(key)
       for subscription in subscriptions { try directory.add(subscription, to: user) }
       return try directory.apply(change, to: user)
@@ -63,7 +84,7 @@ package struct Users: Sendable {
   package func put(externalID: String, _ change: UserChange, adding subscriptions: [NewSubscription], in app: App)
     async throws -> User
   {
-    try await store.edit(in: app) { directory in
+    try await edit(in: app) { directory in
       let user = try directory.edit(directory.users.user(label: User.externalIDLabel, value: externalID)) {
         $0.externalID = externalID
       }
@@ -98,6 +119,28 @@ package struct Users: Sendable {
       return deleted
     }
   }
+
+  /// Removes those of some devices that a user still has, with their traces.
+  func remove(_ devices: [RowID], of key: UserKey, in app: App) async throws {
+    for slice in devices.batches(of: Self.deviceSlice) {
+      try await store.edit(in: app) { directory in
+        let user = try directory.user(key)
+        let theirs = try directory.subscriptions.subscriptions(ids: slice).filter { $0.userID == user.id }
+        try directory.delete(subscriptions: theirs.map(\.id))
+      }
+    }
+    try await Chores(store: store).finish(in: app.id)
+  }
+
+  /// For a change that the user's devices follow.
+  private func edit<Value: Sendable>(in app: App, _ body: @escaping @Sendable (Directory) throws -> Value) async throws
+    -> Value
+  {
+    let (value, hasLeftChores) = try await store.edit(in: app) { (try body($0), $0.records.hasLeftChores) }
+    // The change is stored whatever happens now, and asking for it again would add its sessions twice.
+    if hasLeftChores { try? await Chores(store: store).finish(in: app.id) }
+    return value
+  }
 }
 
 extension Directory {
@@ -109,7 +152,7 @@ extension Directory {
       throw Problem.unknownTopic(name, among: topics).pointing(at: "/topics/" + name.asPointerStep)
     }
     let user = try edit(old, change.apply)
-    if let activity = change.activity(at: now) { try subscriptions.update(of: user.id, activity) }
+    if let activity = change.activity(at: now) { try share(activity, of: user) }
     return user
   }
 }

@@ -21,18 +21,34 @@ package struct Erasure: Sendable {
   let users: Users
 
   package func erase(externalID: String, in app: App) async throws {
-    let name = Term.alias(label: User.externalIDLabel, value: externalID)
-    try await MessageIndex(store: store).catchUp(in: app.id)
-    let subject = try await store.lookUp(in: app) { try ErasureSubject(externalID: externalID, in: $0) }
+    var devicesErased = 0
+    while true {
+      try await MessageIndex(store: store).catchUp(in: app.id)
+      let subject = try await store.lookUp(in: app) { [devicesErased] in
+        try ErasureSubject(externalID: externalID, devicesErased: devicesErased, in: $0)
+      }
+      try await erase(subject, named: externalID, in: app)
+      guard subject.devicesLeftOut > 0 else { return }
+      devicesErased += subject.currentDevices.count
+    }
+  }
+
+  /// The user stays while they have more devices than the subject has room for.
+  private func erase(_ subject: ErasureSubject, named externalID: String, in app: App) async throws {
     guard try await rewriteMessages(of: subject, in: app) || subject.isKnown else { throw Problem.noSuchUser }
     for names in Array(subject.names).batches(of: 200) {
       try await store.edit(in: app) { try Tombstones.made(in: $0).add(names) }
     }
+    let name = Term.alias(label: User.externalIDLabel, value: externalID)
     let note: @Sendable (Directory) throws -> Void = { directory in
       try directory.records.audit(of: app.id).note(.userErased, of: Tombstones.made(in: directory).digest(of: name))
     }
     guard subject.isKnown else { return try await store.edit(in: app, note) }
-    _ = try await users.remove(.externalID(externalID), in: app) { directory, _ in try note(directory) }
+    if subject.devicesLeftOut > 0 {
+      try await users.remove(subject.currentDevices, of: .externalID(externalID), in: app)
+    } else {
+      _ = try await users.remove(.externalID(externalID), in: app) { directory, _ in try note(directory) }
+    }
     // For those that were accepted meanwhile.
     try await MessageIndex(store: store).catchUp(in: app.id)
     _ = try await rewriteMessages(of: subject, in: app)

@@ -3,8 +3,9 @@ import Model
 import Storage
 import Support
 
-/// All by which a message can be one person's.
+/// All by which a message can be one person's. Of very many devices it has only the oldest.
 struct ErasureSubject: Sendable {
+  private static let mostDevices = 500
   private static let mostLogouts = 200
 
   /// False if only messages may name them.
@@ -15,14 +16,23 @@ struct ErasureSubject: Sendable {
   /// The tags that a filter has asked for, and that nobody else has.
   private var tags: Set<Term> = []
   private var stays: [UserHistory.Stay] = []
+  /// How many more devices they have.
+  private(set) var devicesLeftOut = 0
+  private let devicesErased: Int
 
-  init(externalID: String, in directory: Directory) throws {
+  /// - Parameter devicesErased: How many of their devices this erasure has already removed.
+  init(externalID: String, devicesErased: Int, in directory: Directory) throws {
+    self.devicesErased = devicesErased
     let user = try directory.users.user(label: User.externalIDLabel, value: externalID)
     isKnown = user != nil
     ownNames = Set(user?.names ?? [.alias(label: User.externalIDLabel, value: externalID)])
     names = ownNames
     guard let user else { return }
-    stays = try UserHistory.stays(of: user, mostDevices: .max, mostLogouts: Self.mostLogouts, in: directory)
+    stays = try UserHistory.stays(of: user, mostDevices: Self.mostDevices, mostLogouts: Self.mostLogouts, in: directory)
+    if currentDevices.count == Self.mostDevices {
+      let all = try directory.records.audiences(of: directory.app).count(.listed(.users([user.uuid])))
+      devicesLeftOut = all.total - Self.mostDevices
+    }
     names.formUnion(stays.filter(\.isCurrent).flatMap(\.subscription.names))
     for (key, value) in user.tags {
       let term = Term.tag(key: key, value: value)
@@ -33,6 +43,8 @@ struct ErasureSubject: Sendable {
       }
     }
   }
+
+  var currentDevices: [RowID] { stays.filter(\.isCurrent).map(\.subscription.id) }
 
   var subscriptions: [RowID] { Array(Set(stays.map(\.subscription.id))) }
 
@@ -50,7 +62,8 @@ struct ErasureSubject: Sendable {
     }
     guard message.audience != .everyone, message.audience != .nobody,
       let progress = try records.messages.progress(of: message.id),
-      progress.targeted <= devices.count, try !records.outcomes.hasOutcomes(message.id, besides: devices.map(\.id))
+      progress.targeted <= devices.count + devicesLeftOut + devicesErased,
+      try !records.outcomes.hasOutcomes(message.id, besides: devices.map(\.id))
     else { return false }
     // A filter can pick one person out, by a tag that is theirs alone.
     return try message.audience.removing(tags) != message.audience

@@ -24,7 +24,7 @@ final class DeviceAllowances: Sendable {
   private static let installation = Bucket(size: 1_000, perSecond: 5)
   /// A caller who has not been heard from while this many others were is forgotten.
   private static let generationSize = 50_000
-  /// An address has this part of what an app's strangers may add in a day.
+  /// An address has this part of what an app's strangers may add in a day, and so has a user who is logged in.
   private static let addressPart = 20
   /// In kilobytes a day. An address has this much even once others have used up the app's day.
   private static let householdGrowth = 16
@@ -55,22 +55,34 @@ final class DeviceAllowances: Sendable {
 
   /// Counts what has been stored for nobody whom the backend has vouched for.
   func chargeGrowth(kilobytes: Int, to proof: InstallationProof, in directory: Directory) throws {
-    guard kilobytes > 0, let megabytes = settings.anonymousMegabytesPerDay else { return }
-    func charge(_ name: String, upTo most: Int, who: String) throws -> Int {
-      try directory.records.counters.add(kilobytes, to: name, upTo: most, window: .days(1)).orThrow(refusal(who, most))
-    }
-    func refusal(_ who: String, _ most: Int) -> Problem {
-      Problem(
-        .rateLimited, "Anonymous devices \(who) have stored their limit of \(most) KB for a day.", retryAfter: 3_600)
-    }
-    let most = megabytes * 1_000
+    guard kilobytes > 0, let most = kilobytesPerDay else { return }
     // Where registrations are not limited, addresses cannot be told apart.
     if settings.registrationsPerMinute != nil {
       let own = try charge(
-        "growth \(directory.app) \(proof.address)", upTo: most / Self.addressPart, who: "at this address")
+        kilobytes, to: "growth \(directory.app) \(proof.address)", upTo: most / Self.addressPart,
+        who: "Anonymous devices at this address", in: directory)
       if own <= Self.householdGrowth { return }
     }
-    _ = try charge("growth \(directory.app)", upTo: most, who: "of this app")
+    try charge(
+      kilobytes, to: "growth \(directory.app)", upTo: most, who: "Anonymous devices of this app", in: directory)
+  }
+
+  /// Counts what a user's devices have added to the feed and the timeline. Anybody can sign up to most apps.
+  func chargeHistory(kilobytes: Int, toUser user: RowID, in directory: Directory) throws {
+    guard kilobytes > 0, let most = kilobytesPerDay else { return }
+    try charge(
+      kilobytes, to: "history \(user)", upTo: most / Self.addressPart, who: "This user's devices", in: directory)
+  }
+
+  private var kilobytesPerDay: Int? { settings.anonymousMegabytesPerDay.map { $0 * 1_000 } }
+
+  /// Returns the day's count.
+  @discardableResult
+  private func charge(_ kilobytes: Int, to name: String, upTo most: Int, who: String, in directory: Directory) throws
+    -> Int
+  {
+    try directory.records.counters.add(kilobytes, to: name, upTo: most, window: .days(1)).orThrow(
+      Problem(.rateLimited, "\(who) have stored their limit of \(most) KB for a day.", retryAfter: 3_600))
   }
 
   private func take(_ cost: Double, from bucket: Bucket, of caller: [String], _ kind: String, at now: Timestamp) throws

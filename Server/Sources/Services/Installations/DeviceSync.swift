@@ -43,7 +43,8 @@ struct DeviceSync {
     storedUser = user
   }
 
-  var isAnonymous: Bool { user.isAnonymous }
+  /// Nil unless the backend has vouched for somebody.
+  var knownUser: RowID? { user.isAnonymous ? nil : user.id }
 
   /// What it holds for nobody whom the backend has vouched for.
   var anonymousKilobytes: Int {

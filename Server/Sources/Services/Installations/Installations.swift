@@ -97,8 +97,12 @@ package struct Installations: Sendable {
       try allowances.chargeGrowth(kilobytes: sync.anonymousKilobytes - before, to: proof, in: directory)
       let result = try sync.finish()
       // What it adds to the feed counts too. A new installation's kilobyte covers its first rows.
-      let history = sync.isAnonymous ? (directory.records.historyRows + (known == nil ? 0 : 9)) / 10 : 0
-      try allowances.chargeGrowth(kilobytes: history, to: proof, in: directory)
+      let history = (directory.records.historyRows + (known == nil ? 0 : 9)) / 10
+      if let user = sync.knownUser {
+        try allowances.chargeHistory(kilobytes: history, toUser: user, in: directory)
+      } else {
+        try allowances.chargeGrowth(kilobytes: history, to: proof, in: directory)
+      }
       return result
     }
   }

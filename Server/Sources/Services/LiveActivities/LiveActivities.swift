@@ -5,6 +5,13 @@ import Support
 
 /// Starts, updates and ends Live Activities. Each of these is a message, with counts and traces like any other.
 package struct LiveActivities: Sendable {
+  private enum Step: Sendable {
+    /// A slice of the last start's invitations had to come first.
+    case invited
+    case repeated(AcceptedMessage)
+    case stored(Messages.Insertion, hasInvitations: Bool)
+  }
+
   /// An activity that is on more devices is sent to as a campaign.
   private static let mostListed = 100
 
@@ -43,45 +50,71 @@ package struct LiveActivities: Sendable {
   private func accept(_ checked: Message, _ push: LiveActivityPush, isJoinable: Bool, counted: Reach?) async throws
     -> AcceptedMessage
   {
-    let (accepted, insertion) = try await store.write { records -> (AcceptedMessage, Messages.Insertion?) in
-      let table = records.liveActivities(of: checked.appID)
-      try table.lock(push.slot, alone: true)
-      let known = try table.activity(in: push.slot)
-      if let earlier = try Self.earlierAnswer(to: checked, push, after: known, in: records) { return (earlier, nil) }
-      try Self.requireKey(of: checked.appID, in: records)
-
-      var activity = known ?? LiveActivity(slot: push.slot)
-      var message = try Self.following(activity, checked, in: records)
-      // It has only now been given the last state.
-      if push.state == nil { _ = try messages.scale.sizes(of: message.content, on: [.apns]) }
-      if push.stage != .started, counted == nil {
-        let few = try table.subscriptions(showing: activity, limit: Self.mostListed + 1)
-        if few.count <= Self.mostListed { message.audience = .listed(.subscriptions(few)) }
+    while true {
+      switch try await store.write({ try step(checked, push, isJoinable: isJoinable, counted: counted, in: $0) }) {
+      case .invited: messages.queue.wake()
+      case .repeated(let earlier): return earlier
+      case .stored(let insertion, let hasInvitations):
+        messages.setGoing(insertion)
+        // It has been accepted whatever happens now, and the chore takes up what is left.
+        if hasInvitations { try? await finishInvitations(of: insertion.message) }
+        return insertion.accepted
       }
-      // What waits for a token has been replaced, and its trace is to say so now.
-      try records.queue.hastenParked(of: activity.latestMessage)
-      let reach = try counted ?? Reach(of: message, in: records)
-      let insertion = try messages.insert(Packed(message), reaching: reach, isAlone: false, in: records)
-
-      activity.sendBy = message.createdAt + .seconds(message.content.timeToLive(on: .apns))
-      if push.stage == .started {
-        if activity.stage == .ended { activity.restart(with: insertion.id) }
-        // A later start cannot shut out the devices that have been getting it.
-        let mayBePrivate = known == nil || activity.stage == .ended || activity.isPrivate
-        activity.isPrivate = mayBePrivate && message.audience.isListed && !isJoinable
-        try table.invite(
-          reach.members?[.apns]?.map(\.subscription) ?? [], to: push.slot, by: insertion.id,
-          until: activity.sendBy + LiveActivity.longestStay, keepsTokens: known?.stage != .ended)
-      }
-      activity.stage = push.stage
-      activity.latestMessage = insertion.id
-      activity.timestamp = activity.nextTimestamp(at: message.createdAt)
-      activity.updatedAt = message.createdAt
-      try table.save(activity)
-      return (insertion.accepted, insertion)
     }
-    if let insertion { messages.setGoing(insertion) }
-    return accepted
+  }
+
+  private func finishInvitations(of start: Message) async throws {
+    var hasMore = true
+    while hasMore {
+      hasMore = try await store.write { try Invitations(start: start.id, app: start.appID, records: $0).doSlice() }
+      messages.queue.wake()
+    }
+  }
+
+  private func step(
+    _ checked: Message, _ push: LiveActivityPush, isJoinable: Bool, counted: Reach?, in records: Records
+  ) throws -> Step {
+    let table = records.liveActivities(of: checked.appID)
+    try table.lock(push.slot, alone: true)
+    let known = try table.activity(in: push.slot)
+    if let known, known.stage == .started {
+      let earlier = Invitations(start: known.latestMessage, app: checked.appID, records: records)
+      if try earlier.invite(to: known) { return .invited }
+    }
+    if let earlier = try Self.earlierAnswer(to: checked, push, after: known, in: records) { return .repeated(earlier) }
+    try Self.requireKey(of: checked.appID, in: records)
+
+    var activity = known ?? LiveActivity(slot: push.slot)
+    var message = try Self.following(activity, checked, in: records)
+    // It has only now been given the last state.
+    if push.state == nil { _ = try messages.scale.sizes(of: message.content, on: [.apns]) }
+    if push.stage != .started, counted == nil {
+      let few = try table.subscriptions(showing: activity, limit: Self.mostListed + 1)
+      if few.count <= Self.mostListed { message.audience = .listed(.subscriptions(few)) }
+    }
+    let reach = try counted ?? Reach(of: message, in: records)
+    let invites = push.stage == .started && message.audience.isListed
+    guard !invites || reach.members != nil else {
+      throw Problem("A start can list at most \(Reach.mostMembers) devices. Start it for a segment instead.")
+    }
+    // What waits for a token has been replaced, and its trace is to say so now.
+    try records.queue.hastenParked(of: activity.latestMessage)
+    let insertion = try messages.insert(Packed(message), reaching: reach, isAlone: false, in: records)
+
+    activity.sendBy = message.createdAt + .seconds(message.content.timeToLive(on: .apns))
+    if push.stage == .started {
+      if activity.stage == .ended { activity.restart(with: insertion.id) }
+      // A later start cannot shut out the devices that have been getting it.
+      let mayBePrivate = known == nil || activity.stage == .ended || activity.isPrivate
+      activity.isPrivate = mayBePrivate && invites && !isJoinable
+    }
+    activity.stage = push.stage
+    activity.latestMessage = insertion.id
+    activity.timestamp = activity.nextTimestamp(at: message.createdAt)
+    activity.updatedAt = message.createdAt
+    try table.save(activity)
+    if invites { try Invitations(start: insertion.id, app: checked.appID, records: records).begin(for: activity) }
+    return .stored(insertion, hasInvitations: records.hasLeftChores)
   }
 
   /// A repeat gets the first answer, and so does a second end while the first may still arrive.

@@ -43,7 +43,6 @@ package struct Messages: Sendable {
 
   /// How many devices are made from raw tokens in one transaction.
   private static let deviceSlice = 20
-  private static let smallBytes = 16 << 10
 
   let store: any Store
   let queue: any MessageQueue
@@ -66,7 +65,7 @@ package struct Messages: Sendable {
     for devices in submission.devices.batches(of: Self.deviceSlice) {
       try await store.edit(in: app) { try Self.add(devices, to: $0) }
     }
-    let share = message.record.storedBytes <= Self.smallBytes ? Share(.accepting, of: app.id) : .current
+    let share = message.record.storedBytes <= Records.largestQuickRow ? Share(.accepting, of: app.id) : .current
     do {
       return try await share.run {
         try await accept(message, keepsEmpty: submission.keepsEmpty, counted: nil)
@@ -148,7 +147,9 @@ package struct Messages: Sendable {
       }
       if let topic = message.topic { _ = try records.topics(of: message.appID).require(topic) }
       let reach = try counted ?? Reach(of: message, in: records)
-      guard keepsEmpty || !reach.counts.isEmpty || message.startTime > records.now else { return (.nobody, nil) }
+      guard keepsEmpty || !reach.counts.isEmpty || message.isScheduled(after: records.now) else {
+        return (.nobody, nil)
+      }
       let inserted = try insert(packed, reaching: reach, isAlone: true, in: records)
       return (.stored(inserted.accepted), inserted)
     }
@@ -165,7 +166,7 @@ package struct Messages: Sendable {
   func insert(_ packed: Packed<Message>, reaching reach: Reach, isAlone: Bool, in records: Records) throws -> Insertion
   {
     var message = packed.record
-    let isScheduled = message.startTime > records.now
+    let isScheduled = message.isScheduled(after: records.now)
     let isEmpty = reach.counts.isEmpty && !isScheduled
     var progress = MessageProgress()
     progress.begin(message, reaching: reach)

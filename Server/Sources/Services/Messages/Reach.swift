@@ -4,6 +4,9 @@ import Storage
 
 /// Whom a message reaches at one moment.
 package struct Reach: Sendable {
+  /// Their ids are stored in one write. A list that comes to more is gone through as a campaign's audience is.
+  static let mostMembers = 100_000
+
   /// Only the transports on which there is somebody.
   package private(set) var counts: [PushTransport: Int]
   /// Nil unless it names them, and is sent to them all at once.
@@ -14,8 +17,8 @@ package struct Reach: Sendable {
   package init(of message: Message, in records: Records) throws {
     let audiences = records.audiences(of: message.appID)
     let transports = message.content.transports
-    if message.audience.isListed {
-      let found = try audiences.members(of: message.audience).filter { transports.contains($0.key) }
+    if message.audience.isListed, let listed = try audiences.members(of: message.audience, most: Self.mostMembers) {
+      let found = listed.filter { transports.contains($0.key) }
       counts = found.mapValues { $0.count }
       // A throttle cuts its own pieces, second by second.
       if message.schedule.throttle == nil { members = found }

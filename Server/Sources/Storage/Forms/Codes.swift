@@ -66,6 +66,7 @@ extension Chunk.State: StoredAsCode {
     case .waiting: 0
     case .leased: 1
     case .parked: 2
+    case .withheld: 3
     }
   }
 }
@@ -89,6 +90,8 @@ extension Chore.Kind: StoredAsCode {
     case .unparkChunks: 2
     case .reviveBrowsers: 3
     case .eraseActivity: 4
+    case .inviteDevices: 5
+    case .shareChange: 6
     }
   }
 }

@@ -62,6 +62,30 @@ extension Schedule: StoredAsJSON {
   }
 }
 
+extension SharedChange: StoredAsJSON {
+  var storedForm: PushJSON {
+    switch self {
+    case .language: ["of": "language"]
+    case .timeZone: ["of": "time_zone"]
+    case .activity(let sessions, let seconds, let first, let last):
+      .members(["of": "activity", "sessions": sessions, "seconds": seconds, "first": first, "last": last])
+    }
+  }
+
+  init(storedForm json: PushJSON) throws {
+    self =
+      switch json["of"]?.string {
+      case "language": .language
+      case "time_zone": .timeZone
+      case "activity":
+        .activity(
+          addedSessions: json["sessions"]?.int ?? 0, addedSeconds: json["seconds"]?.int ?? 0,
+          first: json["first"]?.int64, last: json["last"]?.int64)
+      default: throw DatabaseError.unreadable(Self.self)
+      }
+  }
+}
+
 extension PushJSON {
   var strings: [String]? { array?.compactMap(\.string) }
 }

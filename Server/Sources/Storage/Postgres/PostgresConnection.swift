@@ -60,6 +60,7 @@ final class PostgresConnection: Connection {
   private(set) var exchanges = 0
   private var unsent: [SQL] = []
   private(set) var hasRefusedWrite = false
+  private var hasFoundDiskFull = false
   private var timeLimit: Duration?
   private(set) var changedRows = 0
 
@@ -108,6 +109,22 @@ final class PostgresConnection: Connection {
   }
 
   func insert(_ sql: SQL) throws -> Int64 { try value("\(sql) RETURNING id") ?? 0 }
+
+  /// SQL cannot ask for the free space, and a write may only reuse old pages. A temporary table needs new ones each
+  /// time, and leaves nothing behind. It ends the transaction.
+  func hasRoom(forKilobytes count: Int) throws -> Bool {
+    try rollBack()
+    guard try value("SELECT 1 WHERE has_database_privilege(current_database(), 'TEMP')") == 1 else { return true }
+    hasFoundDiskFull = false
+    do {
+      try send("CREATE TEMP TABLE IF NOT EXISTS pushwire_room (n BIGINT) WITH (fillfactor = 10) ON COMMIT DELETE ROWS")
+      // So loosely filled, a kilobyte holds about three rows.
+      try run("INSERT INTO pushwire_room SELECT generate_series(1, \(3 * count))")
+      return true
+    } catch  where hasFoundDiskFull {
+      return false
+    }
+  }
 
   /// It goes with the next query, which spares a round trip.
   func send(_ sql: SQL) throws {
@@ -236,6 +253,7 @@ final class PostgresConnection: Connection {
       PQresultErrorField(result, Int32(code.value)).map { String(cString: $0) }
     }
     if field("C") == "25006" { hasRefusedWrite = true }
+    if field("C") == "53100" { hasFoundDiskFull = true }
     guard isUsable, let state = field("C") else { return unavailable }
     let message = field("M") ?? state
     // A unique violation, a serialisation failure, a deadlock or a row that is taken: the second run will see the other's work.

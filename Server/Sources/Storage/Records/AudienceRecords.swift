@@ -6,8 +6,8 @@ import Support
 package protocol AudienceRecords {
   func count(_ audience: Audience) throws -> [PushTransport: Int]
   func ids(in audience: Audience, page: Page) throws -> [RowID]
-  /// Its reachable members, in the order of their ids.
-  func members(of audience: Audience) throws -> [PushTransport: [Member]]
+  /// Its reachable members, in the order of their ids. Nil if there are more than `most`.
+  func members(of audience: Audience, most: Int) throws -> [PushTransport: [Member]]?
   /// - Parameter time: What "ago" is counted from.
   func contains(_ subscription: RowID, in audience: Audience, at time: Timestamp) throws -> Bool
   /// Those of the names that lead to a reachable subscription.
@@ -32,14 +32,15 @@ struct AudienceSearch: AudienceRecords {
     try db.values("SELECT id FROM subscriptions \(rows(in: audience)) AND s.id > \(page.after) ORDER BY s.id \(page)")
   }
 
-  func members(of audience: Audience) throws -> [PushTransport: [Member]] {
+  func members(of audience: Audience, most: Int) throws -> [PushTransport: [Member]]? {
     var members: [PushTransport: [Member]] = [:]
+    let reachable = try rows(in: .all([audience, .reachable]))
     // One user may have any number of devices.
-    try db.queryFew("SELECT id, user_id, transport FROM subscriptions \(rows(in: .all([audience, .reachable])))") {
-      row in
+    try db.queryFew("SELECT id, user_id, transport FROM subscriptions \(reachable)", limit: most + 1) { row in
       let member = try Member(subscription: row.get(0), user: row.get(1))
       members[try row.get(2), default: []].append(member)
     }
+    guard members.values.reduce(0, { $0 + $1.count }) <= most else { return nil }
     return members.mapValues { $0.sorted { $0.subscription < $1.subscription } }
   }
 

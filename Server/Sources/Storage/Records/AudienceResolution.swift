@@ -42,7 +42,7 @@ struct ResolvedAudience {
   private mutating func definition(of uuid: String, in segments: SegmentTable) throws -> Audience {
     let text = try segments.latestDefinition(of: uuid)
     segmentBytes += text.utf8.count
-    if segmentBytes > Transaction.largestQuickRow { try segments.db.beginScan() }
+    if segmentBytes > Records.largestQuickRow { try segments.db.beginScan() }
     guard segmentBytes <= Self.mostSegmentBytes else {
       throw Problem("The segments of one request may have at most \(Self.mostSegmentBytes) bytes of filters together.")
     }

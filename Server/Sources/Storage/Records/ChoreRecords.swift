@@ -14,6 +14,7 @@ struct ChoreTable: ChoreRecords {
       Column("app_id", \.app),
       Column("kind", \.kind),
       Column("subject", \.subject),
+      Column("shared_change", \.change),
       Column("reached", \.position),
     ])
 
@@ -25,6 +26,7 @@ struct ChoreTable: ChoreRecords {
   }
 
   func save(_ chore: Chore) throws {
+    db.hasLeftChores = true
     guard chore.id != 0 else { return try Self.table.add(chore, on: db) }
     try Self.table.update(chore, where: "id = \(chore.id)", on: db)
   }

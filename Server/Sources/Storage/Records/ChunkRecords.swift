@@ -7,6 +7,8 @@ package protocol ChunkRecords {
   /// Due chunks that no other transaction holds, the longest due first. If there are more than `limit`, each lane
   /// gets an equal part of it.
   func due(_ rank: Chunk.Rank, excluding lanes: Set<Lane>, limit: Int) throws -> (chunks: [Chunk], isAll: Bool)
+  /// It stays locked until the transaction ends.
+  func firstWithheld(of message: RowID) throws -> Chunk?
   /// Locks a chunk if its epoch still holds, and says whether it did.
   func lock(_ chunk: Chunk) throws -> Bool
   /// Inserts it if its id is 0, and then sets the id.
@@ -47,6 +49,8 @@ struct ChunkTable: ChunkRecords {
 
   let db: Transaction
 
+  static func isWithheld(of message: RowID) -> SQL { "message_id = \(message) AND state + 0 = \(Chunk.State.withheld)" }
+
   func due(_ rank: Chunk.Rank, excluding excluded: Set<Lane>, limit: Int) throws -> (chunks: [Chunk], isAll: Bool) {
     let isDue: SQL = "is_urgent = \(rank) AND due_at <= \(db.now)"
     func oldest(_ count: Int, where condition: SQL) throws -> [Chunk] {
@@ -62,6 +66,10 @@ struct ChunkTable: ChunkRecords {
       }
       return (chunks, false)
     }
+  }
+
+  func firstWithheld(of message: RowID) throws -> Chunk? {
+    try Self.table.select("WHERE \(Self.isWithheld(of: message)) LIMIT 1\(db.locked)", on: db).first
   }
 
   func lock(_ chunk: Chunk) throws -> Bool {

@@ -14,10 +14,8 @@ package protocol LiveActivityRecords {
   func subscriptions(showing activity: LiveActivity, limit: Int) throws -> [String]
   func save(_ token: ActivityToken) throws
   func delete(_ token: ActivityToken) throws
-  /// Notes that a start is going to some subscriptions.
-  ///
-  /// - Parameter keepsTokens: False where those that are known belong to an earlier activity with the same id.
-  func invite(_ subscriptions: [RowID], to slot: String, by message: RowID, until: Timestamp, keepsTokens: Bool) throws
+  /// Notes that an activity's latest message, a start, is going to those of some devices that still have their users.
+  func invite(_ members: [Member], to activity: LiveActivity) throws
   /// Takes dead tokens out of use.
   func retire(_ tokens: [String], of subscriptions: [RowID]) throws
   /// Gives one subscription's tokens to another, in place of its own.
@@ -104,13 +102,19 @@ struct LiveActivityTable: LiveActivityRecords {
     try db.run("DELETE FROM activity_tokens WHERE subscription_id = \(token.subscription) AND slot = \(token.slot)")
   }
 
-  func invite(_ subscriptions: [RowID], to slot: String, by message: RowID, until: Timestamp, keepsTokens: Bool) throws
-  {
+  func invite(_ members: [Member], to activity: LiveActivity) throws {
+    let current = try db.all("SELECT id, user_id FROM subscriptions WHERE id \(oneOf: members.map(\.subscription))") {
+      try Member(subscription: $0.get(0), user: $0.get(1))
+    }
+    let subscriptions = Set(members).intersection(current).map(\.subscription).sorted()
+    let start = activity.latestMessage
+    // After an end, the tokens that are known belong to an earlier activity with the same id.
+    let keepsTokens = activity.restartMessage != start
     let isKept: SQL = keepsTokens ? "activity_tokens.status = \(ActivityToken.Status.live)" : "1 = 0"
     try db.run(
       """
       INSERT INTO activity_tokens (subscription_id, slot, app_id, status, start_message, expires_at)
-      SELECT value, \(slot), \(app), \(ActivityToken.Status.awaited), \(message), \(until)
+      SELECT value, \(activity.slot), \(app), \(ActivityToken.Status.awaited), \(start), \(activity.invitationsEnd)
       FROM \(rows: subscriptions) WHERE 1 = 1
       ON CONFLICT (subscription_id, slot) DO UPDATE SET start_message = excluded.start_message,
         expires_at = excluded.expires_at, token = CASE WHEN \(isKept) THEN activity_tokens.token END,

@@ -12,6 +12,9 @@ package protocol QueueRecords {
   func hastenTentative(of message: RowID) throws -> Bool
   /// Makes a message's parked chunks due, if they are urgent and so few.
   func hastenParked(of message: RowID) throws
+  /// Keeps a new message's chunks from being sent.
+  func withhold(_ message: RowID, until time: Timestamp) throws
+  func isWithholding(_ message: RowID) throws -> Bool
   /// The next time at which a chunk, a probe that chunks wait for, or a webhook is due. A leased chunk is due now.
   func nextWork(in app: RowID?) throws -> Timestamp?
   /// Deletes a slice of a message's chunks that are not leased, and says whether there may be more.
@@ -52,6 +55,14 @@ struct QueueSearch: QueueRecords {
     let parked: SQL =
       "message_id = \(message) AND state + 0 = \(Chunk.State.parked) AND is_urgent + 0 = \(Chunk.Rank.urgent)"
     try release("id IN (SELECT id FROM chunks WHERE \(parked)\(db.lockedIfFree))")
+  }
+
+  func withhold(_ message: RowID, until time: Timestamp) throws {
+    try db.send("UPDATE chunks SET state = \(Chunk.State.withheld), due_at = \(time) WHERE message_id = \(message)")
+  }
+
+  func isWithholding(_ message: RowID) throws -> Bool {
+    try db.exists("chunks WHERE \(ChunkTable.isWithheld(of: message))")
   }
 
   func nextWork(in app: RowID?) throws -> Timestamp? {

@@ -9,14 +9,6 @@ package enum SubscriptionKey: Sendable {
   case installation(String)
 }
 
-/// What a user's subscriptions take from their user.
-package enum SharedChange: Sendable {
-  case language(String?)
-  case timeZone(String?)
-  /// A time that is nil stays as it is.
-  case activity(addedSessions: Int, addedSeconds: Int, first: Timestamp?, last: Timestamp?)
-}
-
 /// The little that events and policies need of many subscriptions at once.
 package struct SubscriptionSummary: Sendable {
   package fileprivate(set) var id: RowID = 0
@@ -33,9 +25,9 @@ package protocol SubscriptionRecords {
   /// Those that exist, in the order of their ids. It locks none.
   func subscriptions(ids: [RowID]) throws -> [Subscription]
   /// A user's, in the order of their ids.
-  func ids(of user: RowID, limit: Int) throws -> [RowID]
-  /// Changes all of a user's at once.
-  func update(of user: RowID, _ change: SharedChange) throws
+  func ids(of user: RowID, after start: RowID, limit: Int) throws -> [RowID]
+  /// Changes a slice of a user's. It returns where to go on from, or nil at the end.
+  func update(of user: RowID, _ change: SharedChange, after start: RowID) throws -> RowID?
   /// Inserts it if its id is 0, and then sets the id.
   func save(_ subscription: inout Subscription) throws
   func delete(_ ids: [RowID]) throws
@@ -55,6 +47,10 @@ package protocol SubscriptionRecords {
   /// Undoes the retirement of a slice of the browsers that were retired for a reason. It returns where to go on from,
   /// or nil at the end.
   func reviveBrowsers(retiredFor reason: String, after start: RowID) throws -> RowID?
+}
+
+extension SubscriptionRecords {
+  package func ids(of user: RowID, limit: Int) throws -> [RowID] { try ids(of: user, after: 0, limit: limit) }
 }
 
 struct SubscriptionTable: SubscriptionRecords {
@@ -125,22 +121,25 @@ struct SubscriptionTable: SubscriptionRecords {
     return try select(where: "id \(oneOf: ids) ORDER BY id")
   }
 
-  func ids(of user: RowID, limit: Int) throws -> [RowID] {
-    try db.values("SELECT id FROM subscriptions WHERE user_id = \(user) ORDER BY id LIMIT \(limit)")
+  func ids(of user: RowID, after start: RowID, limit: Int) throws -> [RowID] {
+    try db.values("SELECT id FROM subscriptions WHERE user_id = \(user) AND id > \(start) ORDER BY id LIMIT \(limit)")
   }
 
-  func update(of user: RowID, _ change: SharedChange) throws {
+  func update(of user: RowID, _ change: SharedChange, after start: RowID) throws -> RowID? {
+    try db.lock(users: [user])
+    let ids = try ids(of: user, after: start, limit: Transaction.slice)
     let assignments: SQL =
       switch change {
-      case .language(let language): "language = \(language)"
-      case .timeZone(let zone): "time_zone = \(zone)"
+      case .language: "language = (SELECT language FROM users WHERE id = \(user))"
+      case .timeZone: "time_zone = (SELECT time_zone FROM users WHERE id = \(user))"
       case .activity(let sessions, let seconds, let first, let last):
         """
         session_count = session_count + \(sessions), session_seconds = session_seconds + \(seconds),
         created_at = coalesce(\(first), created_at), last_active = coalesce(\(last), last_active)
         """
       }
-    try db.run("UPDATE subscriptions SET \(assignments) WHERE user_id = \(user)")
+    try db.send("UPDATE subscriptions SET \(assignments) WHERE \(rows(ids))")
+    return ids.count == Transaction.slice ? ids.last : nil
   }
 
   func save(_ subscription: inout Subscription) throws {

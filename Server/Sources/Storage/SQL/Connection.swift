@@ -15,6 +15,8 @@ protocol Connection: AnyObject {
   func rollBack() throws
   /// Runs an insert, and returns the new row's id.
   func insert(_ sql: SQL) throws -> RowID
+  /// Whether the database's disk can take that much more. It is true where that cannot be found out.
+  func hasRoom(forKilobytes count: Int) throws -> Bool
   /// Whether writes run side by side, and so need to lock rows.
   var locksRows: Bool { get }
 }

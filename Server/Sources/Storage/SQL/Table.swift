@@ -57,7 +57,7 @@ final class Table<Record: Sendable>: Sendable {
       var record = blank()
       if let setBytes {
         let bytes = readers.indices.reduce(0) { $0 + row.length(at: $1) }
-        try db.beginScan(if: bytes > Transaction.largestQuickRow)
+        try db.beginScan(if: bytes > Records.largestQuickRow)
         setBytes(&record, bytes)
       }
       for column in readers.indices { try readers[column](&record, row.value(at: column)) }

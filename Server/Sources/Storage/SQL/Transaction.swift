@@ -9,8 +9,6 @@ final class Transaction: Connection {
 
   /// About how many rows a write changes, where it could go on for ever.
   static let slice = 500
-  /// Parsing a longer one counts as a scan.
-  static let largestQuickRow = 16 << 10
 
   let now: Timestamp
   let locksRows: Bool
@@ -19,6 +17,7 @@ final class Transaction: Connection {
   var happenings: [Happening] = []
   /// How many rows it has added to feeds and timelines.
   var historyRows = 0
+  var hasLeftChores = false
   private let kind: Kind
   private let connection: any Connection
   private var lockedUsers: Set<RowID> = []
@@ -36,6 +35,7 @@ final class Transaction: Connection {
   func send(_ sql: SQL) throws { try connection.send(sql) }
   func flush() throws { try connection.flush() }
   func insert(_ sql: SQL) throws -> RowID { try connection.insert(sql) }
+  func hasRoom(forKilobytes count: Int) throws -> Bool { try connection.hasRoom(forKilobytes: count) }
 
   /// Stands before each query whose cost grows with the data.
   func beginScan(if isCostly: Bool = true) throws {
@@ -43,9 +43,9 @@ final class Transaction: Connection {
   }
 
   /// Reads rows that are nearly always few. More than a slice of them are a scan.
-  func queryFew(_ sql: SQL, each: (any Row) throws -> Void) throws {
+  func queryFew(_ sql: SQL, limit: Int, each: (any Row) throws -> Void) throws {
     var count = 0
-    try query(kind == .scan ? sql : "\(sql) LIMIT \(Self.slice + 1)") { row in
+    try query("\(sql) LIMIT \(kind == .scan ? limit : min(limit, Self.slice + 1))") { row in
       count += 1
       try beginScan(if: count > Self.slice)
       try each(row)

@@ -1,4 +1,5 @@
 import CSQLite
+import Foundation
 import Support
 
 final class SQLiteConnection: Connection {
@@ -89,6 +90,13 @@ final class SQLiteConnection: Connection {
 
   func flush() {}
 
+  func hasRoom(forKilobytes count: Int) -> Bool {
+    var disk = statvfs()
+    // Some file systems give no sizes at all.
+    guard statvfs(path, &disk) == 0, disk.f_blocks > 0 else { return true }
+    return Double(disk.f_bavail) * Double(disk.f_frsize) >= Double(count << 10)
+  }
+
   func insert(_ sql: SQL) throws -> Int64 {
     try run(sql)
     return sqlite3_last_insert_rowid(handle)
@@ -99,7 +107,7 @@ final class SQLiteConnection: Connection {
     defer {
       sqlite3_reset(statement)
       // Or each statement would keep a copy of the last large value that it was given.
-      if sql.values.contains(where: { $0.length > Transaction.largestQuickRow }) { sqlite3_clear_bindings(statement) }
+      if sql.values.contains(where: { $0.length > Records.largestQuickRow }) { sqlite3_clear_bindings(statement) }
     }
     for (offset, value) in sql.values.enumerated() { try check(bind(value, at: Int32(offset + 1), in: statement)) }
     var code = sqlite3_step(statement)

@@ -27,7 +27,7 @@ package struct Schema: Sendable {
   package init(reading documents: some DocumentReader) {
     steps = [
       .initialSchema, .inTurn(.ownModel(reading: documents), .fairWork, .realGateways, .ownAPI),
-      .inTurn(.liveActivities, .lifetimes),
+      .inTurn(.liveActivities, .lifetimes), .manyDevices,
     ]
   }
 

@@ -181,6 +181,28 @@ import Testing
     }
   }
 
+  @Test(arguments: Database.allCases) func aUsersDevicesMayAddOnlySoMuchHistoryInADay(database: Database) async throws {
+    try await database.withWorld {
+      $0.installations.anonymousMegabytesPerDay = 1
+    } _: { world in
+      try await world.call("PUT", "topics/news", [:])
+      let phone = Phone(in: world)
+      try await phone.tell(.token(1), .login("ann"))
+      var flips = 0
+      let refusal = await #expect(throws: Problem.self) {
+        while flips < 100 {
+          try await phone.tell(.topics(["news": flips % 2 == 1]))
+          flips += 1
+        }
+      }
+      #expect(flips == 50 && refusal?.description == "This user's devices have stored their limit of 50 KB for a day.")
+      try await phone.tell(.session, .tags(["level": "2"]))
+      try await Phone(in: world).tell(.token(2), .login("bo"))
+      world.clock.advance(seconds: 86_400)
+      try await phone.tell(.topics(["news": false]))
+    }
+  }
+
   @Test func anImportsBatchEndsByItsBytes() async throws {
     try await Database.sqlite.withEmpty { _, location in
       let world = try await World(at: location)

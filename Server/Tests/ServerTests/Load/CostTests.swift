@@ -203,21 +203,44 @@ import Testing
     #expect(usages[5].quick < 1_000)
   }
 
-  @Test func theWriterDoesNotReadAllTheDevicesOfAUserWhoHasThousands() async throws {
-    func adding(_ devices: Range<Int>) -> Operation {
-      ("adding", { try await $0.addDevices(devices) { $1.user.externalID = "kiosk" } })
+  @Test func nothingThatConcernsAllOfAUsersDevicesIsOneLongWriteOrLookUp() async throws {
+    func operations(onDevices count: Int) -> [Operation] {
+      [
+        ("adding", { try await $0.addKiosks(100..<100 + count, canStartActivities: true) }),
+        (
+          "a send",
+          { world in
+            let message = try await world.submit(to: .externalIDs(["kiosk"]))
+            #expect(try await world.report(message).progress.targeted == count)
+          }
+        ),
+        ("a start", { try await $0.call("POST", "live_activities", .startForKiosk) }),
+        ("an update", { try await $0.call("PATCH", "live_activities/order", ["state": ["step": 1]]) }),
+        ("a language", { try await $0.call("PATCH", "users/kiosk", ["language": "fr", "timezone": "Europe/Paris"]) }),
+        (
+          "a session",
+          {
+            try await $0.call(
+              "PATCH", "/apps/\($0.app.uuid)/users/by/external_id/kiosk", ["deltas": ["session_count": 1]])
+          }
+        ),
+        get("/apps/APP/users/by/external_id/kiosk"),
+      ]
     }
-    func sending(reaching count: Int) -> Operation {
-      (
-        "sending",
-        { world in
-          let message = try await world.submit(to: .externalIDs(["kiosk"]))
-          #expect(try await world.report(message).progress.targeted == count)
-        }
-      )
+    let small = try await usages(of: operations(onDevices: 600), own: 5, neighbour: 5)
+    let large = try await usages(of: operations(onDevices: 2_400), own: 5, neighbour: 5)
+    for (operation, (small, large)) in zip(operations(onDevices: 0), zip(small, large)).dropFirst() {
+      #expect(large.quick <= small.quick * 5 / 4 + 100, "\(operation.name)")
     }
-    let operations = [adding(100..<700), sending(reaching: 600), adding(700..<2_500), sending(reaching: 2_400)]
+  }
+
+  @Test func aLongerBatchMakesNoLongerWrite() async throws {
+    func posting(_ batch: PushJSON) -> Operation { ("a batch", { try await $0.call("POST", "messages/batch", batch) }) }
+    let operations = [
+      ("adding", { try await $0.addKiosks(100..<700) }), posting(.batch(of: 100)), posting(.batch(of: 400)),
+      posting(.batch(of: 3, to: "kiosk")),
+    ]
     let usages = try await usages(of: operations, own: 5, neighbour: 5)
-    #expect(usages[3].quick <= usages[1].quick * 5 / 4 + 100)
+    #expect(usages[2].quick <= usages[1].quick * 5 / 4 && usages.dropFirst().map(\.writes) == [1, 4, 3])
   }
 }

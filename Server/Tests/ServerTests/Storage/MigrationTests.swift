@@ -72,6 +72,10 @@ import Testing
     try await withFixture("in-use-v3.db", in: database, checkThirdFixture)
   }
 
+  @Test(arguments: Database.allCases) func aDatabaseOfVersionFourFinishesItsChores(database: Database) async throws {
+    try await withFixture("in-use-v4.db", in: database, checkFourthFixture)
+  }
+
   /// PostgreSQL gets a copy of the SQLite file.
   private func withFixture(_ name: String, in database: Database, _ check: (_ location: String) async throws -> Void)
     async throws
@@ -84,6 +88,19 @@ import Testing
         try await check(url)
       }
     }
+  }
+
+  private func checkFourthFixture(at location: String) async throws {
+    let world = try await world(at: location, answeringAs: PushJSON(parsing: fixture("in-use-v4.json")))
+    #expect(try await world.sendAll() == [])
+    try await Chores(store: world.store).finish()
+    #expect(try await world.sendAll() == [0, 1])
+    let changed = """
+      language = 'fr' AND time_zone = 'Europe/Paris' AND session_count = 2 AND session_seconds = 30
+      AND created_at = 1000 AND last_active = 2000
+      """
+    #expect(try await world.count("subscriptions WHERE \(changed)") == 2)
+    await world.store.close()
   }
 
   private func checkThirdFixture(at location: String) async throws {

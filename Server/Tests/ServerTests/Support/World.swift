@@ -118,13 +118,16 @@ struct World {
 
   /// The app's id goes in the query, so that the operator's key can be used on every route. A path with no slash in
   /// front is one of the native API's.
-  func request(_ method: String, _ path: String, _ body: PushJSON? = nil, key: String? = operatorKey) async throws -> (
+  func request(
+    _ method: String, _ path: String, _ body: PushJSON? = nil, key: String? = operatorKey, idempotencyKey: String? = nil
+  ) async throws -> (
     status: Int, json: PushJSON
   ) {
     var request = HTTPRequest(method: method, body: body?.bytes ?? [])
     let query = "\(path.contains("?") ? "&" : "?")app_id=\(app.uuid)&applicationId=\(app.uuid)"
     request.target = path.hasPrefix("/") ? path + query : "/pushwire/v1/apps/\(app.uuid)/\(path)"
     request.headers["authorization"] = key.map { "Key \($0)" }
+    request.headers["idempotency-key"] = idempotencyKey
     let response = await router.respond(to: request)
     var bytes = response.body
     while let piece = try await response.stream?() { bytes += piece }

@@ -27,7 +27,7 @@ struct MessageRoutes: Sendable {
         request.query ? try await tryOut(request.body, in: request.app) : try await send(request.body, in: request.call)
       },
       Endpoint(
-        "POST messages/batch", id: "send_batch", "Send many messages in one commit", scopes: [.send], body: batch
+        "POST messages/batch", id: "send_batch", "Send many messages in one request", scopes: [.send], body: batch
       )
       .route(answers: [202: View.batchResults.schema]) { try await send(batch: $0.body, in: $0.call) },
       Endpoint(
@@ -86,9 +86,9 @@ struct MessageRoutes: Sendable {
         messages.append(.failure(problem))
       }
     }
-    let (answer, isRepeat) = try await services.messages.submit(
-      batch: messages, once: call.idempotency(), in: call.app, answer: View.batchResults.write)
-    return .json(answer, status: 202, isRepeat: isRepeat)
+    let (results, isRepeat) = try await services.messages.submit(
+      batch: messages, once: call.idempotency(), in: call.app, answer: View.result.write)
+    return .json(["results": .array(results)], status: 202, isRepeat: isRepeat)
   }
 }
 
@@ -96,8 +96,8 @@ extension View<AcceptedMessage> {
   fileprivate static let accepted = object("Accepted", [.always("id", .text) { $0.uuid }])
 }
 
-extension View<[Messages.BatchResult]> {
-  private static let result = View<Messages.BatchResult>.object(
+extension View<Messages.BatchResult> {
+  fileprivate static let result = object(
     "BatchResult",
     [
       .optional("id", .text) { try? $0.get().uuid },
@@ -105,9 +105,12 @@ extension View<[Messages.BatchResult]> {
         if case .failure(let problem) = $0 { problem.pointing(at: "") } else { nil }
       },
     ])
+}
 
+extension View<[Messages.BatchResult]> {
   fileprivate static let batchResults = object(
-    "BatchResults", [.always("results", result.list, "In the order of the messages.") { $0 }])
+    "BatchResults", [.always("results", View<Messages.BatchResult>.result.list, "In the order of the messages.") { $0 }]
+  )
 }
 
 extension View<[PushTransport: Int]> {

@@ -73,18 +73,22 @@ struct UserRoutes: Sendable {
           of: $0["external_id"], from: $0.query.start ?? .init(), limit: $0.query.limit, in: $0.app)
       },
       Endpoint("GET \(path)/export", id: "export_user", "Get all that is stored about a user", scopes: [.read, .users])
-        .route(answers: [200: View.export.schema]) { request in
-          var head = View.export.write(try await profile(in: request.call))
-          head["timeline"] = nil
-          let timeline = try await services.timelines.whole(of: request["external_id"], in: request.app)
-          return .list(timeline, as: "timeline", beside: head, View.exportedEntry.write)
-        },
+        .route(answers: [200: View.export.schema]) { try await export(in: $0.call) },
     ]
+  }
+
+  private func export(in call: Call) async throws -> HTTPResponse {
+    let profile = try await profile(in: call)
+    let subscriptions = services.users.subscriptions(of: profile, in: try call.app).map(View.subscription.write)
+    let timeline = try await services.timelines.whole(of: call["external_id"], in: call.app)
+    return .lists(
+      ["subscriptions": subscriptions, "timeline": timeline.map(View.exportedEntry.write)],
+      beside: View.export.write(profile))
   }
 
   private func removeOwner(of subscription: String, in app: App) async throws -> String {
     let owner = UserKey.owner(ofSubscription: subscription)
-    let user = try await services.users.profile(of: owner, in: app).user
+    let user = try await services.users.user(owner, in: app)
     guard let externalID = user.externalID else { return try await services.users.delete(owner, in: app).uuid }
     try await services.erasure.erase(externalID: externalID, in: app)
     return user.uuid
@@ -101,16 +105,25 @@ extension View<Profile> {
       .always("topics", View<Bool>.flag.map, "Each of the app's, by the user's choice or else its default.") {
         profile in
         Dictionary(uniqueKeysWithValues: profile.topics.map { ($0.name, $0.isWanted(given: profile.user.topics)) })
-      },
-      .always("subscriptions", View<Subscription>.subscription.list) { $0.subscriptions },
+      }
     ]
 
-  fileprivate static let user = object("User", members)
+  fileprivate static let user = object(
+    "User",
+    members + [
+      .always("subscriptions", View<Subscription>.subscription.list, "The oldest \(Profile.mostSubscriptions).") {
+        $0.subscriptions
+      },
+      .optional("has_more_subscriptions", .flag, "If so, search the subscriptions for the user's id.") {
+        $0.hasMoreSubscriptions ? true : nil
+      },
+    ])
 
-  /// Its timeline is written as it is read.
+  /// Its lists are written as they are read.
   fileprivate static let export = object(
     "UserExport",
     members + [
+      .always("subscriptions", View<Subscription>.subscription.list) { _ in [] },
       .always("topic_choices", View<Bool>.flag.map, "Those that they made themselves.") { $0.user.topics },
       .always("timeline", View<Timelines.Entry>.exportedEntry.list) { _ in [] },
     ])
