@@ -84,7 +84,10 @@ def test_an_idle_node_notices_that_sqlites_disk_is_full(own_serve):
 
 def test_an_idle_node_notices_that_postgresqls_disk_is_full(serve):
     with FillingDisk() as disk, Postgres(env=disk.environment) as postgres:
-        assert_notices_unasked(with_ana(serve(database=postgres.new_database())), disk)
+        url = postgres.new_database()
+        assert_notices_unasked(with_ana(serve(database=url)), disk)
+        # One that stayed would keep PostgreSQL from freezing old rows, until it refused every write.
+        assert query(url, "SELECT count(*) FROM pg_class WHERE relpersistence = 't'") == "0"
 
 
 def test_a_role_that_may_make_no_temporary_table_is_healthy_and_causes_no_error(serve, own_postgres):

@@ -79,6 +79,15 @@ package indirect enum Audience: Sendable, Equatable {
     }
   }
 
+  /// All whom it names, whatever else they must meet.
+  package var candidates: Audience {
+    switch self {
+    case .all(let parts): parts.first(where: \.isListed)?.candidates ?? self
+    case .any(let parts): .any(parts.map(\.candidates))
+    default: self
+    }
+  }
+
   /// What somebody who has been chosen must go on meeting: all but the names that they were found by.
   package var conditions: Audience {
     guard isListed else { return self }

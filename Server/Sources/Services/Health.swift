@@ -65,8 +65,8 @@ package final class Health: Sendable {
 
   /// Keeps checking until it is canceled, so that trouble is logged though nobody asks.
   package func watch() async {
-    async let disk: Void = Self.everySecond(lookAtDisk)
-    await Self.everySecond { _ = await check() }
+    async let disk: Void = Self.every(.seconds(3), lookAtDisk)
+    await Self.every(.seconds(1)) { _ = await check() }
     await disk
   }
 
@@ -78,8 +78,8 @@ package final class Health: Sendable {
     }
   }
 
-  private static func everySecond(_ work: () async -> Void) async {
-    while (try? await Task.sleep(for: .seconds(1))) != nil { await work() }
+  private static func every(_ interval: Duration, _ work: () async -> Void) async {
+    while (try? await Task.sleep(for: interval)) != nil { await work() }
   }
 
   /// Not for each check, which anybody can ask for. Other trouble is the probe's to find.

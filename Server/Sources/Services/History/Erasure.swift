@@ -21,15 +21,11 @@ package struct Erasure: Sendable {
   let users: Users
 
   package func erase(externalID: String, in app: App) async throws {
-    var devicesErased = 0
     while true {
       try await MessageIndex(store: store).catchUp(in: app.id)
-      let subject = try await store.lookUp(in: app) { [devicesErased] in
-        try ErasureSubject(externalID: externalID, devicesErased: devicesErased, in: $0)
-      }
+      let subject = try await store.lookUp(in: app) { try ErasureSubject(externalID: externalID, in: $0) }
       try await erase(subject, named: externalID, in: app)
       guard subject.devicesLeftOut > 0 else { return }
-      devicesErased += subject.currentDevices.count
     }
   }
 

@@ -8,8 +8,8 @@ struct ErasureSubject: Sendable {
   private static let mostDevices = 500
   private static let mostLogouts = 200
 
-  /// False if only messages may name them.
-  let isKnown: Bool
+  /// Nil if only messages may name them.
+  private let id: RowID?
   /// Their own, and those of the devices that they have.
   private(set) var names: Set<Term>
   private let ownNames: Set<Term>
@@ -18,13 +18,9 @@ struct ErasureSubject: Sendable {
   private var stays: [UserHistory.Stay] = []
   /// How many more devices they have.
   private(set) var devicesLeftOut = 0
-  private let devicesErased: Int
-
-  /// - Parameter devicesErased: How many of their devices this erasure has already removed.
-  init(externalID: String, devicesErased: Int, in directory: Directory) throws {
-    self.devicesErased = devicesErased
+  init(externalID: String, in directory: Directory) throws {
     let user = try directory.users.user(label: User.externalIDLabel, value: externalID)
-    isKnown = user != nil
+    id = user?.id
     ownNames = Set(user?.names ?? [.alias(label: User.externalIDLabel, value: externalID)])
     names = ownNames
     guard let user else { return }
@@ -44,6 +40,8 @@ struct ErasureSubject: Sendable {
     }
   }
 
+  var isKnown: Bool { id != nil }
+
   var currentDevices: [RowID] { stays.filter(\.isCurrent).map(\.subscription.id) }
 
   var subscriptions: [RowID] { Array(Set(stays.map(\.subscription.id))) }
@@ -60,14 +58,14 @@ struct ErasureSubject: Sendable {
     if let listed = message.audience.names.nonEmpty {
       return ownNames.union(devices.flatMap(\.names)).isSuperset(of: listed)
     }
-    guard message.audience != .everyone, message.audience != .nobody,
+    guard let id, message.audience != .everyone, message.audience != .nobody,
       let progress = try records.messages.progress(of: message.id),
-      progress.targeted <= devices.count + devicesLeftOut + devicesErased,
-      try !records.outcomes.hasOutcomes(message.id, besides: devices.map(\.id))
+      progress.targeted <= devices.count + devicesLeftOut,
+      try !records.outcomes.hasOutcomes(message, besides: devices.map(\.id), andThoseOf: id)
     else { return false }
     // A filter can pick one person out, by a tag that is theirs alone.
     return try message.audience.removing(tags) != message.audience
-      || records.outcomes.hasOutcomes(message.id, besides: [])
+      || records.outcomes.hasOutcomes(message.id)
   }
 
   private func stays(during message: Message) -> [UserHistory.Stay] {

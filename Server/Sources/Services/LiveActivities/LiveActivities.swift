@@ -88,9 +88,10 @@ package struct LiveActivities: Sendable {
     var message = try Self.following(activity, checked, in: records)
     // It has only now been given the last state.
     if push.state == nil { _ = try messages.scale.sizes(of: message.content, on: [.apns]) }
-    if push.stage != .started, counted == nil {
-      let few = try table.subscriptions(showing: activity, limit: Self.mostListed + 1)
-      if few.count <= Self.mostListed { message.audience = .listed(.subscriptions(few)) }
+    if push.stage != .started, counted == nil,
+      let few = try Self.fewDevices(showing: activity, of: checked.appID, in: records)
+    {
+      message.audience = .listed(.subscriptions(few))
     }
     let reach = try counted ?? Reach(of: message, in: records)
     let invites = push.stage == .started && message.audience.isListed
@@ -115,6 +116,15 @@ package struct LiveActivities: Sendable {
     try table.save(activity)
     if invites { try Invitations(start: insertion.id, app: checked.appID, records: records).begin(for: activity) }
     return .stored(insertion, hasInvitations: records.hasLeftChores)
+  }
+
+  /// Their ids, or nil if there are many.
+  private static func fewDevices(showing activity: LiveActivity, of app: RowID, in records: Records) throws -> [String]?
+  {
+    guard let tokens = try records.liveActivities(of: app).tokens(showing: activity.slot)?.filter(activity.admits),
+      tokens.count <= mostListed
+    else { return nil }
+    return try records.subscriptions(of: app).summaries(of: tokens.map(\.subscription)).values.map(\.uuid).sorted()
   }
 
   /// A repeat gets the first answer, and so does a second end while the first may still arrive.

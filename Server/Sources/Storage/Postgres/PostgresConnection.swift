@@ -110,14 +110,14 @@ final class PostgresConnection: Connection {
 
   func insert(_ sql: SQL) throws -> Int64 { try value("\(sql) RETURNING id") ?? 0 }
 
-  /// SQL cannot ask for the free space, and a write may only reuse old pages. A temporary table needs new ones each
-  /// time, and leaves nothing behind. It ends the transaction.
+  /// SQL cannot ask for the free space, and a write may only reuse old pages. A temporary table needs new ones.
+  /// The transaction is to be rolled back: a table that stayed would keep old rows from being frozen.
   func hasRoom(forKilobytes count: Int) throws -> Bool {
-    try rollBack()
+    try send("SET TRANSACTION READ WRITE")
     guard try value("SELECT 1 WHERE has_database_privilege(current_database(), 'TEMP')") == 1 else { return true }
     hasFoundDiskFull = false
     do {
-      try send("CREATE TEMP TABLE IF NOT EXISTS pushwire_room (n BIGINT) WITH (fillfactor = 10) ON COMMIT DELETE ROWS")
+      try send("CREATE TEMP TABLE pushwire_room (n BIGINT) WITH (fillfactor = 10)")
       // So loosely filled, a kilobyte holds about three rows.
       try run("INSERT INTO pushwire_room SELECT generate_series(1, \(3 * count))")
       return true

@@ -21,6 +21,7 @@ struct AudienceSearch: AudienceRecords {
   let app: RowID
 
   func count(_ audience: Audience) throws -> [PushTransport: Int] {
+    try db.beginScan()
     var counts: [PushTransport: Int] = [:]
     try db.query("SELECT transport, count(*) AS n FROM subscriptions \(rows(in: audience)) GROUP BY transport") { row in
       counts[try row.get("transport")] = try row.get("n") as Int
@@ -29,14 +30,14 @@ struct AudienceSearch: AudienceRecords {
   }
 
   func ids(in audience: Audience, page: Page) throws -> [RowID] {
-    try db.values("SELECT id FROM subscriptions \(rows(in: audience)) AND s.id > \(page.after) ORDER BY s.id \(page)")
+    try db.beginScan()
+    return try db.values(
+      "SELECT id FROM subscriptions \(rows(in: audience)) AND s.id > \(page.after) ORDER BY s.id \(page)")
   }
 
   func members(of audience: Audience, most: Int) throws -> [PushTransport: [Member]]? {
     var members: [PushTransport: [Member]] = [:]
-    let reachable = try rows(in: .all([audience, .reachable]))
-    // One user may have any number of devices.
-    try db.queryFew("SELECT id, user_id, transport FROM subscriptions \(reachable)", limit: most + 1) { row in
+    try select("id, user_id, transport", ofReachable: audience, limit: most + 1) { row in
       let member = try Member(subscription: row.get(0), user: row.get(1))
       members[try row.get(2), default: []].append(member)
     }
@@ -57,10 +58,36 @@ struct AudienceSearch: AudienceRecords {
       case .users: "(SELECT uuid FROM users WHERE id = s.user_id)"
       case .aliases(let label, _): "(SELECT value FROM aliases WHERE user_id = s.user_id AND label = \(label))"
       }
-    return Set(try db.values("SELECT \(name) FROM subscriptions \(rows(in: .all([.listed(listing), .reachable])))"))
+    var names: Set<String> = []
+    try select(name, ofReachable: .listed(listing), limit: listing.names.count) { names.insert(try $0.get(0)) }
+    return names
   }
 
   func highestID() throws -> RowID { try db.value("SELECT max(id) FROM subscriptions") ?? 0 }
+
+  /// One user may have any number of devices, reachable or not. Going through more than a slice of them is a scan.
+  private func select(_ columns: SQL, ofReachable audience: Audience, limit: Int, each: (any Row) throws -> Void) throws
+  {
+    let reachable = Audience.all([audience, .reachable])
+    if db.isScan {
+      return try db.query(
+        "SELECT DISTINCT \(columns) FROM subscriptions \(rows(in: reachable)) LIMIT \(limit)", each: each)
+    }
+    let candidates = audience.candidates
+    let test = try AudienceQuery.condition(
+      for: candidates == audience ? .reachable : reachable, of: app, testing: .few, on: db)
+    var seen = 0
+    try db.query(
+      """
+      SELECT \(columns), CASE WHEN \(test) THEN 1 ELSE 0 END FROM subscriptions \(rows(in: candidates))
+      LIMIT \(constant: Int64(Transaction.slice) + 1)
+      """
+    ) { row in
+      seen += 1
+      try db.beginScan(if: seen > Transaction.slice)
+      if try row.get(row.width - 1) { try each(row) }
+    }
+  }
 
   private func rows(in audience: Audience) throws -> SQL {
     let scope: SQL = audience.isListed ? "\(checkedFor: app)" : "app_id = \(app)"

@@ -10,8 +10,8 @@ package protocol LiveActivityRecords {
 
   func tokens(of subscription: RowID) throws -> [ActivityToken]
   func tokens(in slot: String, of subscriptions: [RowID]) throws -> [RowID: ActivityToken]
-  /// The ids of the subscriptions that show an activity, or are about to.
-  func subscriptions(showing activity: LiveActivity, limit: Int) throws -> [String]
+  /// Those of the devices that show an activity with this id, or are about to. Nil if there are more than a slice.
+  func tokens(showing slot: String) throws -> [ActivityToken]?
   func save(_ token: ActivityToken) throws
   func delete(_ token: ActivityToken) throws
   /// Notes that an activity's latest message, a start, is going to those of some devices that still have their users.
@@ -51,6 +51,8 @@ struct LiveActivityTable: LiveActivityRecords {
 
   /// About what a token's row takes, in those of the feed.
   private static let rowWeight = 5
+  /// Of one device's rows with no token. Each start adds one, and the device's requests read them all.
+  private static let mostWithoutToken = 30
 
   let db: Transaction
   let app: RowID
@@ -81,16 +83,10 @@ struct LiveActivityTable: LiveActivityRecords {
       .reduce(into: [:]) { $0[$1.subscription] = $1 }
   }
 
-  func subscriptions(showing activity: LiveActivity, limit: Int) throws -> [String] {
-    let isInvited: SQL = "t.start_message >= \(activity.restartMessage)"
-    let hasJoined: SQL = "t.start_message IS NULL AND t.expires_at > \(activity.joinersExpireAfter)"
-    let isAllowed: SQL = activity.isPrivate ? " AND \(isInvited)" : " AND (\(isInvited) OR \(hasJoined))"
-    return try db.values(
-      """
-      SELECT (SELECT uuid FROM subscriptions WHERE id = t.subscription_id) FROM activity_tokens t
-      WHERE t.app_id = \(app) AND t.slot = \(activity.slot) AND \(Self.isShowing)\(isAllowed) LIMIT \(limit)
-      """
-    ).compactMap { (uuid: String?) in uuid }
+  func tokens(showing slot: String) throws -> [ActivityToken]? {
+    let found = try Self.tokens.select(
+      "t WHERE app_id = \(app) AND slot = \(slot) AND \(Self.isShowing) LIMIT \(Transaction.slice + 1)", on: db)
+    return found.count <= Transaction.slice ? found : nil
   }
 
   func save(_ token: ActivityToken) throws {
@@ -120,6 +116,21 @@ struct LiveActivityTable: LiveActivityRecords {
         expires_at = excluded.expires_at, token = CASE WHEN \(isKept) THEN activity_tokens.token END,
         status = CASE WHEN \(isKept) THEN activity_tokens.status ELSE excluded.status END
       """)
+    try forgetOldestStarts(of: subscriptions)
+  }
+
+  private func forgetOldestStarts(of subscriptions: [RowID]) throws {
+    let crowded: SQL = """
+      SELECT subscription_id FROM activity_tokens WHERE subscription_id \(oneOf: subscriptions) AND token IS NULL
+      GROUP BY subscription_id HAVING count(*) > \(Self.mostWithoutToken)
+      """
+    for subscription: RowID in try db.values(crowded) {
+      let theirs: SQL = "activity_tokens WHERE subscription_id = \(subscription) AND token IS NULL"
+      let newest: SQL =
+        "SELECT slot FROM \(theirs) ORDER BY coalesce(start_message, 0) DESC LIMIT \(Self.mostWithoutToken)"
+      let older: SQL = "SELECT slot FROM \(theirs) AND slot NOT IN (\(newest))\(db.lockedIfFree)"
+      try db.send("DELETE FROM \(theirs) AND slot IN (\(older))")
+    }
   }
 
   func retire(_ tokens: [String], of subscriptions: [RowID]) throws {

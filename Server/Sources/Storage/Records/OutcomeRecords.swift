@@ -10,8 +10,9 @@ package protocol OutcomeRecords {
   func outcomes(of message: RowID, status: Outcome.Status?, page: Page) throws -> [Outcome]
   /// Those of the subscriptions for which a gateway has taken a message.
   func accepted(_ message: RowID, among subscriptions: [RowID]) throws -> Set<RowID>
-  /// Whether a message has one for any subscription but these.
-  func hasOutcomes(_ message: RowID, besides subscriptions: [RowID]) throws -> Bool
+  func hasOutcomes(_ message: RowID) throws -> Bool
+  /// The same, for any subscription but these, and but those that have been a user's since the message started.
+  func hasOutcomes(_ message: Message, besides subscriptions: [RowID], andThoseOf user: RowID) throws -> Bool
   /// The newest messages that have an outcome for a subscription.
   func messages(to subscription: RowID, in app: RowID, limit: Int) throws -> Paged<RowID>
   /// Deletes a slice of a subscription's outcomes. It returns the message to go on after, or nil at the end.
@@ -77,8 +78,15 @@ struct OutcomeTable: OutcomeRecords {
     return Set(try db.values("SELECT subscription_id FROM \(theirs) AND status = \(Outcome.Status.accepted)"))
   }
 
-  func hasOutcomes(_ message: RowID, besides subscriptions: [RowID]) throws -> Bool {
-    try db.exists("outcomes WHERE message_id = \(message) AND NOT (subscription_id \(oneOf: subscriptions))")
+  func hasOutcomes(_ message: RowID) throws -> Bool { try db.exists("outcomes WHERE message_id = \(message)") }
+
+  func hasOutcomes(_ message: Message, besides subscriptions: [RowID], andThoseOf user: RowID) throws -> Bool {
+    let theirs: SQL = "id = subscription_id AND user_id = \(user) AND owned_since <= \(message.startTime)"
+    return try db.exists(
+      """
+      outcomes WHERE message_id = \(message.id) AND NOT (subscription_id \(oneOf: subscriptions))
+        AND NOT EXISTS (SELECT 1 FROM subscriptions WHERE \(theirs) ROW_BY_ROW)
+      """)
   }
 
   func messages(to subscription: RowID, in app: RowID, limit: Int) throws -> Paged<RowID> {

@@ -37,19 +37,11 @@ final class Transaction: Connection {
   func insert(_ sql: SQL) throws -> RowID { try connection.insert(sql) }
   func hasRoom(forKilobytes count: Int) throws -> Bool { try connection.hasRoom(forKilobytes: count) }
 
+  var isScan: Bool { kind == .scan }
+
   /// Stands before each query whose cost grows with the data.
   func beginScan(if isCostly: Bool = true) throws {
-    if isCostly, kind != .scan { throw NeedsScan() }
-  }
-
-  /// Reads rows that are nearly always few. More than a slice of them are a scan.
-  func queryFew(_ sql: SQL, limit: Int, each: (any Row) throws -> Void) throws {
-    var count = 0
-    try query("\(sql) LIMIT \(kind == .scan ? limit : min(limit, Self.slice + 1))") { row in
-      count += 1
-      try beginScan(if: count > Self.slice)
-      try each(row)
-    }
+    if isCostly, !isScan { throw NeedsScan() }
   }
 
   /// For queries that must take their order from an index. PostgreSQL would rather sort what it takes for a few rows,

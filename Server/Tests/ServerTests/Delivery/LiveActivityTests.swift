@@ -54,6 +54,21 @@ import Testing
     }
   }
 
+  @Test(arguments: Database.allCases) func aDeviceIsAwaitedOnlyForItsLatestStarts(database: Database) async throws {
+    try await database.withWorld { world in
+      let phone = try await iPhone(1, of: "ann", in: world)
+      try await start(for: ["ann"], in: world)
+      try await phone.tell(.activities(start: 101, order: 7))
+      for number in 0..<32 { try await start(for: ["ann"], in: world, ["activity_id": "other-\(number)".json]) }
+      var recipients: [Int?] = []
+      for id in ["order", "other-1", "other-2"] {
+        let update = try await world.call("PATCH", "live_activities/\(id)", ["state": ["step": 1]])
+        recipients.append(update["recipients"]?.int)
+      }
+      #expect(recipients == [1, 0, 1])
+    }
+  }
+
   @Test(arguments: Database.allCases) func aTokenThatNeverComesEndsTheWait(database: Database) async throws {
     try await database.withWorld { world in
       let phone = try await iPhone(1, of: "ann", in: world)

@@ -225,6 +225,15 @@ import Testing
           }
         ),
         get("/apps/APP/users/by/external_id/kiosk"),
+        (
+          "a send that is for none of them",
+          { world in
+            let audience: PushJSON = ["include_aliases": ["external_id": ["kiosk"]], "isAndroid": true]
+            let body = audience.merging(["contents": ["en": "Hi"], "target_channel": "push"])
+            for path in ["/notifications", "/notifications/preview"] { try await world.call("POST", path, body) }
+          }
+        ),
+
       ]
     }
     let small = try await usages(of: operations(onDevices: 600), own: 5, neighbour: 5)
@@ -232,6 +241,25 @@ import Testing
     for (operation, (small, large)) in zip(operations(onDevices: 0), zip(small, large)).dropFirst() {
       #expect(large.quick <= small.quick * 5 / 4 + 100, "\(operation.name)")
     }
+  }
+
+  @Test func anUpdateDoesNotGoThroughAllWhoJoinedAnEarlierActivityWithItsID() async throws {
+    func operations(withJoiners count: Int) -> [Operation] {
+      let restarting: (World) async throws -> Void = { world in
+        try await world.addKiosks(100..<100 + count)
+        try await world.call("POST", "live_activities", .startForKiosk)
+        try await world.store.write { _ = try $0.db.run("UPDATE activity_tokens SET start_message = NULL") }
+        try await world.call("DELETE", "live_activities/order")
+        try await world.call("POST", "live_activities", PushJSON.startForKiosk.merging(["to": ["users": ["u0"]]]))
+      }
+      return [
+        ("restarting", restarting),
+        ("an update", { try await $0.call("PATCH", "live_activities/order", ["state": ["step": 1]]) }),
+      ]
+    }
+    let small = try await usages(of: operations(withJoiners: 600), own: 5, neighbour: 5)
+    let large = try await usages(of: operations(withJoiners: 2_400), own: 5, neighbour: 5)
+    #expect(large[1].quick <= small[1].quick * 5 / 4 + 100)
   }
 
   @Test func aLongerBatchMakesNoLongerWrite() async throws {

@@ -152,7 +152,7 @@ import Testing
       let app = world.app.id
       let scans: [@Sendable (Records) throws -> Void] = [
         { _ = try $0.audiences(of: app).count(.everyone) },
-        { _ = try $0.audiences(of: app).members(of: large.audience, most: .max - 1) },
+        { _ = try $0.audiences(of: app).members(of: large.audience, most: 100_000) },
         { _ = try $0.messages.message(id: large.id) }, { _ = try $0.queue.backlogs() },
       ]
       for scan in scans {

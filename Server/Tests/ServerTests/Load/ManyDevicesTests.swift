@@ -47,6 +47,19 @@ import Testing
     }
   }
 
+  @Test(arguments: Database.allCases) func aSendReachesTheFewWhoMatchAmongThem(database: Database) async throws {
+    try await database.withWorld { world in
+      try await world.addKiosks(0..<600)
+      try await world.store.write {
+        _ = try $0.db.run("UPDATE subscriptions SET is_reachable = 0 WHERE token <> \(World.token(599))")
+      }
+      let body: PushJSON = ["include_external_user_ids": ["kiosk", "absent"], "contents": ["en": "Hi"]]
+      let answer = try await world.call("POST", "/notifications", body)
+      #expect(answer["errors"] == ["invalid_external_user_ids": ["absent"]])
+      #expect(try await world.sendAll() == [599])
+    }
+  }
+
   @Test(arguments: Database.allCases) func aViewHoldsOnlySomeOfThemAtATime(database: Database) async throws {
     try await database.withWorld { world in
       try await world.addKiosks(0..<450)
@@ -71,8 +84,8 @@ import Testing
     }
   }
 
-  @Test(arguments: Database.allCases) func anErasureComesToThemAll(database: Database) async throws {
-    try await database.withWorld { world in
+  @Test(arguments: Database.allCases) func anErasureComesToThemAllThoughItIsCutShort(database: Database) async throws {
+    try await database.withFailingWorld { world, store in
       try await world.addKiosks(0..<520)
       try await world.addDevices(900..<901)
       try await world.setTags(["kind": "kiosk", "site": "mall"], of: "kiosk")
@@ -86,6 +99,9 @@ import Testing
         try await world.submit(to: .tag("site", .exists)),
       ]
       try await world.sendAll()
+      let first = try await store.failing(afterWrites: 40) { try await world.request("DELETE", "users/kiosk") }
+      #expect(first.status == 503)
+      #expect(try await (21..<521).contains(world.count("subscriptions")))
       try await world.call("DELETE", "users/kiosk")
 
       for message in theirs { #expect(try await world.report(message).message.content == .wiped) }
