@@ -8,7 +8,8 @@ PYTHON_BIN := .tools/venv/bin
 # conda-forge's tsc finds its own files through CONDA_PREFIX.
 JS := CONDA_PREFIX="$(CURDIR)/.tools/js" PATH="$(CURDIR)/.tools/js/bin:$$PATH"
 RULE_BOOK := Conformance/Scenarios Tests/PushwireCoreTests/Fixtures/payload-cases.json
-STRICT := -Xswiftc -warnings-as-errors
+# Debug information and an editor's index would only slow each build. A package's binary is stripped anyway.
+SWIFT_OPTIONS := -Xswiftc -warnings-as-errors -debug-info-format none --disable-index-store
 SWIFT_FILES = $(wildcard Package.swift Sources Tests Examples Conformance/Drivers $(addprefix Server/,Package.swift Sources Tests Plugins)) \
 	$(shell find $(wildcard Benchmarks Fuzz) Scripts Bindings \( -name .build -o -name build \) -prune -o -name '*.swift' -print)
 
@@ -20,7 +21,7 @@ STATIC := --static-swift-stdlib
 endif
 
 .NOTPARALLEL:
-.PHONY: run build install package package-server bench fuzz format \
+.PHONY: run build conformance-driver install package package-server bench fuzz format \
 	lint lint-swift lint-architecture lint-python lint-web \
 	test test-devices test-sdk test-conformance test-conformance-bindings test-histories test-agreement \
 	test-server test-consumer test-end-to-end
@@ -29,7 +30,7 @@ run: build
 	@exec $(BINARY) dev $(ARGS)
 
 build: needs-swift needs-libraries
-	swift build --package-path Server -c release --product pushwire $(STATIC) $(STRICT)
+	swift build --package-path Server -c release --product pushwire $(STATIC) $(SWIFT_OPTIONS)
 
 install: build
 	install -d "$(DESTDIR)$(PREFIX)/bin"
@@ -48,7 +49,10 @@ test: needs-swift needs-libraries needs-postgres needs-git
 test-devices: test-sdk test-conformance test-histories test-android test-agreement test-bindings test-conformance-bindings
 
 test-sdk: needs-swift
-	swift test $(STRICT)
+	swift test $(SWIFT_OPTIONS)
+
+conformance-driver: needs-swift
+	swift build -c release --product ConformanceDriver $(SWIFT_OPTIONS)
 
 test-conformance: needs-swift needs-python
 	Conformance/run swift $(RULE_BOOK)
@@ -61,7 +65,7 @@ test-conformance-bindings: needs-swift host-react-native host-flutter host-cordo
 	printf '%s\n' react-native flutter cordova | xargs -I BINDING -P 3 Conformance/run BINDING $(RULE_BOOK)
 
 test-histories: needs-swift
-	swift run -c release $(STRICT) RandomHistories $(ARGS)
+	swift run -c release $(SWIFT_OPTIONS) RandomHistories $(ARGS)
 
 # In two halves side by side. The first run builds the drivers.
 test-agreement: needs-swift
@@ -70,7 +74,7 @@ test-agreement: needs-swift
 
 # One test at a time, since each has a pool of connections.
 test-server: needs-swift needs-libraries needs-postgres
-	Scripts/with-postgres.sh swift test --package-path Server --no-parallel $(STRICT)
+	Scripts/with-postgres.sh swift test --package-path Server --no-parallel $(SWIFT_OPTIONS)
 
 test-consumer: needs-swift needs-git
 	Scripts/test-consumer.sh

@@ -36,7 +36,7 @@ ENGINES = {
         start=java("Driver"),
     ),
     "swift": Engine(
-        build=["swift", "build", "-c", "release", "--product", "ConformanceDriver", "-Xswiftc", "-warnings-as-errors"],
+        build=["make", "conformance-driver"],
         start=[str(ROOT / ".build/release/ConformanceDriver")],
     ),
 }
