@@ -92,7 +92,7 @@ install_python_packages() {
   want "$python-venv" "$(echo "$python" | sed 's/3\./@3./')" "$python" -c "import ensurepip"
   install_wanted
   [ -x .tools/venv/bin/pip ] || "$python" -m venv .tools/venv
-  .tools/venv/bin/pip install --quiet --no-compile --disable-pip-version-check -r EndToEnd/helpers/requirements.txt
+  .tools/venv/bin/pip install --quiet --disable-pip-version-check -r EndToEnd/helpers/requirements.txt
   cp EndToEnd/helpers/requirements.txt .tools/venv/requirements.txt
 }
 
