@@ -8,8 +8,8 @@ PYTHON_BIN := .tools/venv/bin
 # conda-forge's tsc finds its own files through CONDA_PREFIX.
 JS := CONDA_PREFIX="$(CURDIR)/.tools/js" PATH="$(CURDIR)/.tools/js/bin:$$PATH"
 RULE_BOOK := Conformance/Scenarios Tests/PushwireCoreTests/Fixtures/payload-cases.json
-# Debug information and an editor's index would only slow each build. A package's binary is stripped anyway.
-SWIFT_OPTIONS := -Xswiftc -warnings-as-errors -debug-info-format none --disable-index-store
+# Debug information would only slow each build. A package's binary is stripped anyway.
+SWIFT_OPTIONS := -Xswiftc -warnings-as-errors -debug-info-format none
 SWIFT_FILES = $(wildcard Package.swift Sources Tests Examples Conformance/Drivers $(addprefix Server/,Package.swift Sources Tests Plugins)) \
 	$(shell find $(wildcard Benchmarks Fuzz) Scripts Bindings \( -name .build -o -name build \) -prune -o -name '*.swift' -print)
 

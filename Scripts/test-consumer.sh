@@ -16,7 +16,7 @@ git -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false
 git -c tag.gpgsign=false tag 1.0.0
 
 status=0
-swift test --package-path "$folder/consumer" -debug-info-format none --disable-index-store >"$folder/log" 2>&1 || status=$?
+swift test --package-path "$folder/consumer" -debug-info-format none >"$folder/log" 2>&1 || status=$?
 cat "$folder/log"
 if grep -q 'warning:' "$folder/log"; then
   echo "error: An app that uses the SDK gets the warnings above." >&2

@@ -18,6 +18,7 @@ struct ErasureSubject: Sendable {
   private var stays: [UserHistory.Stay] = []
   /// How many more devices they have.
   private(set) var devicesLeftOut = 0
+
   init(externalID: String, in directory: Directory) throws {
     let user = try directory.users.user(label: User.externalIDLabel, value: externalID)
     id = user?.id

@@ -121,7 +121,8 @@ final class PostgresConnection: Connection {
       // So loosely filled, a kilobyte holds about three rows.
       try run("INSERT INTO pushwire_room SELECT generate_series(1, \(3 * count))")
       return true
-    } catch  where hasFoundDiskFull {
+    } catch {
+      guard hasFoundDiskFull else { throw error }
       return false
     }
   }
