@@ -23,8 +23,8 @@ endif
 .NOTPARALLEL:
 .PHONY: run build conformance-driver install package package-server bench fuzz format \
 	lint lint-swift lint-architecture lint-python lint-web \
-	test test-devices test-sdk test-conformance test-conformance-bindings test-histories test-agreement \
-	test-server test-consumer test-end-to-end
+	test test-engines test-sdk test-conformance test-conformance-bindings test-histories \
+	test-agreement test-server test-consumer test-end-to-end
 
 run: build
 	@exec $(BINARY) dev $(ARGS)
@@ -41,12 +41,13 @@ package: package-server package-bindings
 package-server: build needs-packaging
 	Packaging/package.sh $(BINARY) dist
 
-# Most steps keep only one core busy, so the devices' and the server's run side by side. Only the first may install.
+# Most steps keep only one core busy, so they run in two rows of about the same length. Only the first may install.
 test: needs-swift needs-libraries needs-postgres needs-git
-	printf '%s\n' 'lint test-devices HISTORIES=2000' 'build test-server test-consumer' | xargs -L 1 -P 2 $(MAKE)
+	printf '%s\n' 'lint test-engines needs-clients HISTORIES=2000' 'test-sdk build test-server test-consumer' | \
+		xargs -L 1 -P 2 $(MAKE)
 	$(MAKE) test-end-to-end
 
-test-devices: test-sdk test-conformance test-histories test-android test-agreement test-bindings test-conformance-bindings
+test-engines: test-conformance test-histories test-android test-agreement test-bindings test-conformance-bindings
 
 test-sdk: needs-swift
 	swift test $(SWIFT_OPTIONS)

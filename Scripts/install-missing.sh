@@ -92,6 +92,8 @@ install_python_packages() {
   want "$python-venv" "$(echo "$python" | sed 's/3\./@3./')" "$python" -c "import ensurepip"
   install_wanted
   [ -x .tools/venv/bin/pip ] || "$python" -m venv .tools/venv
+  # The pip that comes with Python 3.11 takes over twice as long.
+  .tools/venv/bin/pip install --quiet --disable-pip-version-check 'pip>=26'
   .tools/venv/bin/pip install --quiet --disable-pip-version-check -r EndToEnd/helpers/requirements.txt
   cp EndToEnd/helpers/requirements.txt .tools/venv/requirements.txt
 }

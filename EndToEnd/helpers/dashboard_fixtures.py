@@ -7,7 +7,7 @@ from helpers.dashboard_page import DEV_ARGUMENTS, Page
 from helpers.harness import Dev
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def shared_firefox(tmp_path_factory):
     with Firefox(tmp_path_factory.mktemp("dashboard")) as browser:
         yield browser
