@@ -121,9 +121,9 @@ package struct LiveActivities: Sendable {
   /// Their ids, or nil if there are many.
   private static func fewDevices(showing activity: LiveActivity, of app: RowID, in records: Records) throws -> [String]?
   {
-    guard let tokens = try records.liveActivities(of: app).tokens(showing: activity.slot)?.filter(activity.admits),
-      tokens.count <= mostListed
-    else { return nil }
+    guard let tokens = try records.liveActivities(of: app).tokens(showing: activity), tokens.count <= mostListed else {
+      return nil
+    }
     return try records.subscriptions(of: app).summaries(of: tokens.map(\.subscription)).values.map(\.uuid).sorted()
   }
 

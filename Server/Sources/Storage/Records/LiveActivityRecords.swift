@@ -10,8 +10,8 @@ package protocol LiveActivityRecords {
 
   func tokens(of subscription: RowID) throws -> [ActivityToken]
   func tokens(in slot: String, of subscriptions: [RowID]) throws -> [RowID: ActivityToken]
-  /// Those of the devices that show an activity with this id, or are about to. Nil if there are more than a slice.
-  func tokens(showing slot: String) throws -> [ActivityToken]?
+  /// Those of the devices that show an activity, or are about to. Nil if it would have to read more than a slice.
+  func tokens(showing activity: LiveActivity) throws -> [ActivityToken]?
   func save(_ token: ActivityToken) throws
   func delete(_ token: ActivityToken) throws
   /// Notes that an activity's latest message, a start, is going to those of some devices that still have their users.
@@ -83,10 +83,15 @@ struct LiveActivityTable: LiveActivityRecords {
       .reduce(into: [:]) { $0[$1.subscription] = $1 }
   }
 
-  func tokens(showing slot: String) throws -> [ActivityToken]? {
-    let found = try Self.tokens.select(
-      "t WHERE app_id = \(app) AND slot = \(slot) AND \(Self.isShowing) LIMIT \(Transaction.slice + 1)", on: db)
-    return found.count <= Transaction.slice ? found : nil
+  func tokens(showing activity: LiveActivity) throws -> [ActivityToken]? {
+    // Each is a range of an index, so no number of outsiders' tokens can hide a private activity's few.
+    func some(where range: SQL) throws -> [ActivityToken] {
+      let showing: SQL = "app_id = \(app) AND slot = \(activity.slot) AND \(Self.isShowing)"
+      return try Self.tokens.select("t WHERE \(showing) AND \(range) LIMIT \(Transaction.slice + 1)", on: db)
+    }
+    var found = try some(where: "start_message >= \(activity.restartMessage)")
+    if !activity.isPrivate { found += try some(where: "start_message IS NULL") }
+    return found.count <= Transaction.slice ? found.filter(activity.admits) : nil
   }
 
   func save(_ token: ActivityToken) throws {
@@ -120,17 +125,13 @@ struct LiveActivityTable: LiveActivityRecords {
   }
 
   private func forgetOldestStarts(of subscriptions: [RowID]) throws {
-    let crowded: SQL = """
-      SELECT subscription_id FROM activity_tokens WHERE subscription_id \(oneOf: subscriptions) AND token IS NULL
-      GROUP BY subscription_id HAVING count(*) > \(Self.mostWithoutToken)
-      """
-    for subscription: RowID in try db.values(crowded) {
-      let theirs: SQL = "activity_tokens WHERE subscription_id = \(subscription) AND token IS NULL"
-      let newest: SQL =
-        "SELECT slot FROM \(theirs) ORDER BY coalesce(start_message, 0) DESC LIMIT \(Self.mostWithoutToken)"
-      let older: SQL = "SELECT slot FROM \(theirs) AND slot NOT IN (\(newest))\(db.lockedIfFree)"
-      try db.send("DELETE FROM \(theirs) AND slot IN (\(older))")
-    }
+    let theirs: SQL = "activity_tokens WHERE subscription_id \(oneOf: subscriptions) AND token IS NULL"
+    let age: SQL = "row_number() OVER (PARTITION BY subscription_id ORDER BY coalesce(start_message, 0) DESC)"
+    let key: SQL = "subscription_id, slot"
+    let older: SQL =
+      "SELECT \(key) FROM (SELECT \(key), \(age) AS age FROM \(theirs)) AS aged WHERE age > \(Self.mostWithoutToken)"
+    let free: SQL = "SELECT \(key) FROM \(theirs) AND (\(key)) IN (\(older))\(db.lockedIfFree)"
+    try db.send("DELETE FROM activity_tokens WHERE (\(key)) IN (\(free))")
   }
 
   func retire(_ tokens: [String], of subscriptions: [RowID]) throws {

@@ -233,7 +233,6 @@ import Testing
             for path in ["/notifications", "/notifications/preview"] { try await world.call("POST", path, body) }
           }
         ),
-
       ]
     }
     let small = try await usages(of: operations(onDevices: 600), own: 5, neighbour: 5)

@@ -60,6 +60,24 @@ import Testing
     }
   }
 
+  @Test(arguments: Database.allCases) func aPrivateUpdateListsNoneOfManyOutsiders(database: Database) async throws {
+    try await database.withWorld { world in
+      try await world.addKiosks(1..<601)
+      try await world.addDevices(0..<1)
+      try await world.call("POST", "live_activities", .startForKiosk)
+      try await world.store.write { _ = try $0.db.run("UPDATE activity_tokens SET start_message = NULL") }
+      try await world.call("DELETE", "live_activities/order")
+      try await world.call("POST", "live_activities", PushJSON.startForKiosk.merging(["to": ["users": ["u0"]]]))
+      let update = try await world.call("PATCH", "live_activities/order", ["state": ["driver": "Bo"]])
+      #expect(update["recipients"] == 1)
+
+      let withState = "messages WHERE content LIKE '%driver%'"
+      #expect(try await world.count(withState) == 1)
+      try await world.call("DELETE", "users/u0")
+      #expect(try await world.count(withState) == 0)
+    }
+  }
+
   @Test(arguments: Database.allCases) func aViewHoldsOnlySomeOfThemAtATime(database: Database) async throws {
     try await database.withWorld { world in
       try await world.addKiosks(0..<450)
