@@ -1,6 +1,7 @@
 """Measures the CPU seconds of each operation on several databases, which take turns so that the machine's drift
 falls on all alike."""
 
+import statistics
 import time
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from growth.waiting import wait_until_none
 from meters import exact_cpu_seconds
 from sending import serving, speaking_for
 
-ROUNDS = 3
+ROUNDS = 5
 LEAST_SECONDS = 0.2
 
 
@@ -47,13 +48,24 @@ def measure(shop, sink, estates, postgres):
 
 
 def _reads(meters, client_and_requests):
-    """The least of a few rounds, since whatever disturbs one only adds to it."""
+    """The median of a few rounds. The least would favour whatever fits into one of a shared machine's fast spells."""
     plans = [(meter, *client_and_requests(meter)) for meter in meters]
     costs = {}
     for label in plans[0][2]:
-        rounds = [[meter.read(client, requests[label]) for meter, client, requests in plans] for _ in range(ROUNDS)]
-        costs[label] = [min(figures) for figures in zip(*rounds, strict=True)]
+        rounds = [_round(plans, label) for _ in range(ROUNDS)]
+        costs[label] = [statistics.median(figures) for figures in zip(*rounds, strict=True)]
     return costs
+
+
+def _round(plans, label):
+    """The largest goes first, and the others are measured for as long as it was."""
+    seconds = LEAST_SECONDS
+    figures = []
+    for meter, client, requests in reversed(plans):
+        start = time.monotonic()
+        figures.insert(0, meter.read(client, requests[label], seconds))
+        seconds = time.monotonic() - start
+    return figures
 
 
 def _deletes(meters, requests_of):
@@ -96,9 +108,9 @@ class _Meter:
         wait_until_none(self.server.database, "chores")
         return (self.cpu() - before) / len(requests)
 
-    def read(self, client, request):
+    def read(self, client, request, seconds):
         before = self.cpu()
-        deadline = time.monotonic() + LEAST_SECONDS
+        deadline = time.monotonic() + seconds
         count = 0
         while time.monotonic() < deadline:
             _ask(client, request)
